@@ -1,0 +1,21 @@
+"""Failures that a user can act on. Their messages are shown as they are, without a traceback."""
+
+
+class ParleyError(Exception):
+    """Anything that Parley refuses or cannot do, with the cause in its message."""
+
+
+class InputError(ParleyError):
+    """An article, or the file that holds it, cannot be read."""
+
+
+class ModelError(ParleyError):
+    """No usable spaCy pipeline is at hand."""
+
+
+class StoreError(ParleyError):
+    """The store, or the server that holds the graph, cannot be used."""
+
+
+class QueryError(ParleyError):
+    """A SPARQL query is malformed or not allowed."""
