@@ -1,0 +1,33 @@
+"""Who is meant: marks every name and description in an article with its referent."""
+
+from collections.abc import Sequence
+
+from kg.extract.cast import bodies, descriptions, groups, known, people, posts
+from kg.extract.cast.document import Document
+from kg.extract.cast.sides import Sides
+from kg.extract.text.dates import mark_dates
+from kg.extract.text.numbers import mark_digits, mark_numbers
+from kg.extract.text.quotes import mark_quotes
+from kg.extract.text.sentence import Sentence
+from kg.gazetteer import KnownParty
+from kg.records import Article
+
+__all__ = ["Document", "Sides", "assemble"]
+
+
+def assemble(article: Article, sentences: list[Sentence], parties: Sequence[KnownParty]) -> Document:
+    """Each step matches on the units that the steps before it merged."""
+    document = Document(article, sentences, mark_quotes(sentences), {party.id: party for party in parties})
+    known.mark(document)
+    for sentence in sentences:
+        mark_digits(sentence)
+        mark_dates(sentence)
+    groups.mark(document)
+    bodies.mark(document)
+    people.mark(document)
+    for sentence in sentences:
+        mark_numbers(sentence)
+    descriptions.mark(document)
+    bodies.affiliate(document)
+    posts.mark(document)
+    return document

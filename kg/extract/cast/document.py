@@ -1,0 +1,54 @@
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kg.extract.text.quotes import Quote
+from kg.extract.text.referent import Referent
+from kg.extract.text.sentence import Sentence, Unit
+from kg.gazetteer import KnownParty
+from kg.records import ActorKind, Article
+
+
+@dataclass
+class Post:
+    """A title in the text, with who holds it and for whom, as far as the text says."""
+
+    sentence: Sentence
+    position: int
+    kind: str
+    """A key of the `title` table."""
+    title: str
+    holder: Referent | None
+    principal: Referent | None
+    former: bool
+    inferred: bool = False
+    last: Sentence | None = None
+    """Where the holder is named, if in a later sentence."""
+
+
+@dataclass
+class Document:
+    """An article while it is being read."""
+
+    article: Article
+    sentences: list[Sentence]
+    quotes: list[Quote]
+    gazetteer: dict[str, KnownParty]
+    posts: list[Post] = field(default_factory=list)
+    _parties: dict[str, Referent] = field(default_factory=dict)
+
+    def party(self, party_id: str) -> Referent:
+        if party_id not in self._parties:
+            known = self.gazetteer[party_id]
+            country = self.party(known.country) if known.country else None
+            self._parties[party_id] = Referent(ActorKind.PARTY, known.label, known, country=country)
+        return self._parties[party_id]
+
+    def units(self) -> Iterator[tuple[Sentence, int, Unit]]:
+        for sentence in self.sentences:
+            for position, unit in enumerate(sentence.units):
+                yield sentence, position, unit
+
+    def party_counts(self) -> Counter[Referent]:
+        """How often each party is mentioned, other than as a place."""
+        return Counter(unit.side for _, _, unit in self.units() if unit.side and unit.form != "@place")

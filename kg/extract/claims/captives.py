@@ -1,0 +1,81 @@
+"""Phrases that name captives: "40 wounded Cuban soldiers", "another 200", "the hostages", "Ana Ruiz"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kg.extract.text.patterns import family
+from kg.extract.text.referent import Referent
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import Quantity
+
+
+@dataclass(frozen=True)
+class Captives:
+    start: int
+    end: int
+    quantity: Quantity | None = None
+    description: str | None = None
+    owner: Referent | None = None
+    """The side that the phrase says they belong to."""
+    named: tuple[Referent, ...] = ()
+    plainly_captive: bool = False
+
+
+def phrases(sentence: Sentence) -> Iterator[Captives]:
+    """Every phrase that could name captives, left to right. Most turn out to have no release."""
+    position = 0
+    while position < len(sentence):
+        found = _counted(sentence, position) or _named(sentence, position) or _uncounted(sentence, position)
+        if found:
+            yield found
+        position = found.end if found else position + 1
+
+
+def _counted(sentence: Sentence, position: int) -> Captives | None:
+    quantity = sentence[position].quantity
+    if quantity is None or sentence.before("captives.not_a_count", position):
+        return None
+    if match := sentence.at("captives.phrase", position + 1):
+        if quantity.value == 1 and sentence.form(position + 1) == "of":
+            return None
+        return _described(sentence, position, match, quantity)
+    if quantity.value != 1 and (match := sentence.at("captives.bare", position + 1)):
+        return Captives(position, match.end, quantity)
+    return None
+
+
+def _named(sentence: Sentence, position: int) -> Captives | None:
+    match = sentence.at("captives.named", position)
+    if match is None:
+        return None
+    people = sentence.referents(match.groups["people"])
+    owner = next((r.side for r in sentence.referents(match.get("who")) if r.side), people[0].party)
+    return Captives(match.start, match.end, owner=owner, named=tuple(people))
+
+
+def _uncounted(sentence: Sentence, position: int) -> Captives | None:
+    match = sentence.at("captives.uncounted", position)
+    return _described(sentence, position, match, None) if match else None
+
+
+def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity | None) -> Captives:
+    who = match.groups["who"]
+    owners = [unit.side for unit in sentence.units[match.start : match.end] if unit.side and unit.form != "@place"]
+    dual = len(owners) > 1 and sentence.first("captives.dual", who.start, who.end)
+    return Captives(
+        start,
+        match.end,
+        quantity,
+        description=sentence.words(who),
+        owner=owners[-1 if dual else 0] if owners else None,
+        plainly_captive=bool(sentence.first("release.captivity_word", who.start, who.end)),
+    )
+
+
+def holder_after(sentence: Sentence, start: int, end: int) -> Referent | None:
+    """The holder that these units name: "held by X", "in X jails", "freed from X"."""
+    for name in family("holder"):
+        for match in sentence.find(name, start, end):
+            if side := sentence[match.groups["who"].start].side:
+                return side
+    return None

@@ -1,0 +1,53 @@
+"""Who, or how many, are still held."""
+
+from collections.abc import Iterator, Sequence
+
+from kg.extract.claims.captives import Captives, holder_after, phrases
+from kg.extract.claims.context import Context, actor
+from kg.extract.text.grammar import acting_side
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import Captivity, Release, Status
+
+
+def find(context: Context, releases: Sequence[Release]) -> Iterator[Captivity]:
+    freed = {(release.evidence.start, release.words) for release in releases if release.status is Status.COMPLETED}
+    for sentence in context.document.sentences if context.captivity_words and context.sides.main else ():
+        if not sentence.first("captivity.sign"):
+            continue
+        for captives in phrases(sentence):
+            words = sentence.text(captives.start, captives.end)
+            still_held = (captives.quantity or captives.named) and (sentence.start, words) not in freed
+            if still_held and (found := _held(sentence, captives)):
+                yield _captivity(sentence, captives, *found, context)
+
+
+def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
+    if (match := sentence.before("captivity.active", captives.start)) and (captives.description or captives.named):
+        rule = "active"
+    elif match := sentence.at("captivity.after", captives.end):
+        rule = "passive"
+    elif captives.plainly_captive and (match := sentence.at("captivity.remain", captives.end)):
+        rule = "remain"
+    else:
+        return None
+    return None if sentence.first("captivity.over", match.start - 2, match.end) else (rule, match)
+
+
+def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:
+    stated = acting_side(sentence, match.groups["verb"].start) if rule == "active" else None
+    stated = stated or holder_after(sentence, captives.end, match.end + 8)
+    inferred = None
+    if stated is None and captives.owner:
+        inferred = context.sides.opponent(captives.owner, sentence)
+    return Captivity(
+        evidence=sentence.evidence,
+        words=sentence.text(captives.start, captives.end),
+        rule=f"captivity.{rule}",
+        source=context.source(sentence, captives.start),
+        holder=actor(stated or inferred),
+        holder_inferred=inferred is not None,
+        quantity=captives.quantity,
+        captives=captives.description,
+        named=tuple(person.actor for person in captives.named),
+        when=context.when(sentence, match.start, match.start, Status.HELD) if rule == "active" else None,
+    )

@@ -1,0 +1,142 @@
+"""The wordings that tie a phrase of captives to a release."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from kg.extract.claims.captives import Captives, phrases
+from kg.extract.text import qualifiers
+from kg.extract.text.grammar import acting_side
+from kg.extract.text.qualifiers import Modality
+from kg.extract.text.referent import Referent
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import ReleaseKind, Status
+
+
+@dataclass(frozen=True)
+class Frame:
+    """What one sentence says outright about the release of some captives."""
+
+    sentence: Sentence
+    captives: Captives
+    rule: str
+    trigger: Match
+    modality: Modality
+    agent: Referent | None = None
+    """The side that lets them go."""
+    receiver: Referent | None = None
+    kind: ReleaseKind | None = None
+    with_frame: "Frame | None" = None
+    """An earlier frame that goes the same way."""
+    against_frame: "Frame | None" = None
+    """An earlier frame that goes the other way."""
+    part: bool = False
+
+
+def frames(sentence: Sentence) -> Iterator[Frame]:
+    previous: Frame | None = None
+    waiting: list[Captives] = []
+    for captives in phrases(sentence):
+        frame = (
+            _continued(sentence, captives, previous)
+            or _after_trigger(sentence, captives)
+            or _before_trigger(sentence, captives)
+            or _in_return(sentence, captives, previous)
+            or _tally(sentence, captives)
+        )
+        if frame is None:
+            waiting = [captives]
+            continue
+        # In "50 soldiers and 20 civilians were freed", the first shares the verb of the second.
+        if waiting and frame.trigger.start >= captives.end and _joins(sentence, waiting[0], captives):
+            yield replace(frame, captives=waiting[0])
+        yield frame
+        previous, waiting = frame, []
+
+
+def _joins(sentence: Sentence, first: Captives, second: Captives) -> bool:
+    joint = sentence.at("release.joined", first.end)
+    return bool(first.quantity and joint and joint.end >= second.start)
+
+
+def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "Freed 40", "the release of 40", "brought home 40"."""
+    for rule in ("active", "swap", "back", "nominal"):
+        if match := sentence.before(f"release.frame.{rule}", captives.start):
+            trigger = match.groups["trigger"]
+            if rule == "nominal":
+                owner = sentence.referents(sentence.before("release.owner", trigger.start))
+                modality = qualifiers.of_noun(sentence, trigger.start, captives.end)
+                return Frame(sentence, captives, rule, trigger, modality, agent=owner[-1].side if owner else None)
+            if rule == "active" and sentence.before("release.as_adjective", trigger.start):
+                return None
+            side = doer(sentence, trigger.start)
+            frame = Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start))
+            receives = rule == "back" and (sentence.at("release.receiving", trigger.start) or side is captives.owner)
+            return replace(frame, receiver=side) if receives else replace(frame, agent=side)
+    return None
+
+
+def doer(sentence: Sentence, verb: int) -> Referent | None:
+    adjacent = sentence.before("release.doer", verb)
+    named = sentence.referents(adjacent.get("who") if adjacent else None)
+    return (named[-1].side if named else None) or acting_side(sentence, verb)
+
+
+def _before_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "40 were freed", "40 came home", "the 40 freed prisoners"."""
+    if captives.quantity and (inside := sentence.first("release.freed", captives.start, captives.end)):
+        return Frame(sentence, captives, "attribute", inside, Modality(Status.COMPLETED))
+    for rule in ("passive", "home", "participle", "relative"):
+        if match := sentence.at(f"release.frame.{rule}", captives.end):
+            trigger = match.groups["trigger"]
+            if match.get("gap") and sentence.before("release.inside_phrase", captives.start):
+                continue
+            if rule == "relative":
+                agent = doer(sentence, trigger.start)
+                return Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start), agent)
+            modality = (
+                Modality(Status.COMPLETED) if rule == "participle" else qualifiers.of_verb(sentence, trigger.start)
+            )
+            return Frame(sentence, captives, rule, trigger, modality)
+    return None
+
+
+def _continued(sentence: Sentence, captives: Captives, previous: Frame | None) -> Frame | None:
+    """ "... and 20 civilians", "... among them 10 women"."""
+    if previous is None or not (captives.quantity or captives.named):
+        return None
+    end = max(previous.captives.end, previous.trigger.end)
+    own_verb = sentence.at("release.own_verb", captives.end)
+    if sentence.before("release.part", captives.start, previous.captives.end):
+        return replace(previous, captives=captives, rule="part", with_frame=previous, against_frame=None, part=True)
+    if not own_verb and (joint := sentence.at("release.joined_later", end)) and joint.end >= captives.start:
+        return replace(previous, captives=captives, rule="joined")
+    return None
+
+
+def _in_return(sentence: Sentence, captives: Captives, previous: Frame | None) -> Frame | None:
+    """ "... in exchange for 40", "swapped 10 for 40"."""
+    match = sentence.before("release.frame.in_return", captives.start)
+    if match is None:
+        return None
+    trigger = match.groups["trigger"]
+    if previous:
+        return Frame(sentence, captives, "in_return", trigger, previous.modality, against_frame=previous)
+    verbs = [verb.start for verb in sentence.find("release.any_verb", 0, trigger.end)]
+    modality = (
+        qualifiers.of_verb(sentence, verbs[-1]) if verbs else qualifiers.of_noun(sentence, trigger.start, captives.end)
+    )
+    receiver = doer(sentence, verbs[-1]) if verbs and not sentence.before("be", verbs[-1]) else None
+    return Frame(sentence, captives, "in_return", trigger, modality, receiver=receiver)
+
+
+def _tally(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "Bringing the total to 40", "leaving 20 still to be freed"."""
+    if not captives.quantity or not sentence.first("release.looks_like"):
+        return None
+    if match := sentence.before("release.total_so_far", captives.start):
+        return Frame(sentence, captives, "tally", match, Modality(Status.COMPLETED), kind=ReleaseKind.RUNNING_TOTAL)
+    if match := sentence.at("release.remaining_after", captives.start + 1):
+        modality = Modality(Status.PLANNED, sentence.words(match))
+        return Frame(sentence, captives, "remaining", match, modality, kind=ReleaseKind.REMAINING)
+    return None

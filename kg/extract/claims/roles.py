@@ -1,0 +1,114 @@
+"""Spokespeople, negotiators, delegations and leaders."""
+
+from collections.abc import Iterator
+
+from kg.extract.cast.document import Post
+from kg.extract.claims.context import Context, actor
+from kg.extract.text.referent import Referent
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import Actor, ActorKind, Evidence, Function, Role
+
+_FUNCTIONS = {
+    "spokesperson": Function.SPOKESPERSON,
+    "negotiator": Function.NEGOTIATOR,
+    "head_of_state": Function.LEADER,
+    "leader": Function.LEADER,
+}
+
+
+def find(context: Context) -> list[Role]:
+    roles = [role for post in context.document.posts if (role := _from_title(post))]
+    for sentence in context.document.sentences:
+        if sentence.first("role.team_word"):
+            roles += _team_members(sentence)
+            roles += _delegations(sentence, context)
+    # One claim for each role. A mention that does not say for whom adds nothing to one that does.
+    stated = {(role.holder, role.function) for role in roles if role.principal and not role.inferred}
+    distinct: dict[tuple[object, ...], Role] = {}
+    for role in roles:
+        if (role.principal and not role.inferred) or (role.holder, role.function) not in stated:
+            distinct.setdefault((role.holder, role.function, role.principal, role.former), role)
+    return list(distinct.values())
+
+
+def _from_title(post: Post) -> Role | None:
+    function = _FUNCTIONS.get(post.kind)
+    if function is None or post.holder is None or post.holder is post.principal:
+        return None
+    if function is Function.LEADER and not _leads(post):
+        return None
+    sentence, end = post.sentence, (post.last or post.sentence).end
+    in_a_team = function is Function.NEGOTIATOR and sentence.first("post.team", post.position, post.position + 8)
+    return Role(
+        evidence=Evidence(sentence.start, end, sentence.source[sentence.start : end]),
+        words=f"{post.holder.label}: {post.title}",
+        rule=f"role.{'named_later' if post.last else 'title'}",
+        holder=post.holder.actor,
+        function=function,
+        title=post.title,
+        principal=actor(post.principal),
+        delegation=_delegation(post.principal) if in_a_team else None,
+        former=post.former,
+        inferred=post.inferred,
+    )
+
+
+def _leads(post: Post) -> bool:
+    """A "Taliban commander" or a "deputy head" leads something, but not the whole."""
+    principal, sentence = post.principal, post.sentence
+    if principal is None or principal.kind is ActorKind.PERSON or sentence.before("role.partial", post.position):
+        return False
+    if post.kind == "head_of_state":
+        return True
+    return not principal.is_state and bool(
+        sentence.before("role.directly_led", post.position) or sentence.at("role.head_of", post.position)
+    )
+
+
+def _team_members(sentence: Sentence) -> Iterator[Role]:
+    for rule in ("role.team_led_by", "role.leads_team"):
+        for match in sentence.find(rule):
+            holder = sentence.referents(match.get("holder"))[0]
+            word = sentence.first("post.team", match.start)
+            assert word is not None
+            team = _team_at(sentence, word)
+            principal = (
+                holder.party if team is None or (holder.party and team.is_state and holder.party.is_group) else team
+            )
+            yield Role(
+                evidence=sentence.evidence,
+                words=f"{holder.label}: {sentence.words(word)}",
+                rule=rule,
+                holder=holder.actor,
+                function=Function.NEGOTIATOR,
+                title=sentence.words(word),
+                principal=actor(principal),
+                delegation=_delegation(principal),
+                inferred=principal is not team,
+            )
+
+
+def _team_at(sentence: Sentence, word: Match) -> Referent | None:
+    owner = sentence.before("role.team_owner", word.start) or sentence.at("role.team_from", word.end)
+    return next((referent.side for referent in reversed(sentence.referents(owner)) if referent.side), None)
+
+
+def _delegations(sentence: Sentence, context: Context) -> Iterator[Role]:
+    for word in sentence.find("role.team_word"):
+        party = _team_at(sentence, word)
+        team = _delegation(party)
+        if party and team and context.sides.opponent(party, sentence):
+            yield Role(
+                evidence=sentence.evidence,
+                words=f"{party.label}: {sentence.words(word)}",
+                rule="role.team",
+                holder=team,
+                function=Function.NEGOTIATOR,
+                title=sentence.words(word),
+                principal=party.actor,
+            )
+
+
+def _delegation(principal: Referent | None) -> Actor | None:
+    party = principal and principal.side
+    return Actor(ActorKind.DELEGATION, f"{party.label} delegation", party=party.actor) if party else None

@@ -1,0 +1,134 @@
+"""Finds, fetches and loads the spaCy pipeline."""
+
+import asyncio
+import hashlib
+import json
+import os
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING
+
+from platformdirs import user_cache_path
+from rich.console import Console
+from rich.progress import DownloadColumn, Progress
+
+from kg.errors import ModelError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+NAME = "en_core_web_md"
+VERSION = "3.8.0"
+# spaCy's pipelines are not on PyPI. conda-forge packages them, and needs no conda to download from.
+_CHANNEL = "conda-forge"
+_PACKAGE = f"spacy-model-{NAME}-{VERSION}-pyhd8ed1ab_0.conda"
+_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+_BYTES = 30_413_000
+_INSTALLED = (NAME, "en_core_web_lg")
+_NEEDED = ("tagger", "parser", "lemmatizer", "ner")
+# spaCy leaves these inside a token: U.S.-led, Hamas'-held, and punctuation that lost its space.
+_INFIXES = (r"(?<=[.'])-(?=\w)", r'["()\[\]]', r"(?<=[a-z])[.,](?=\")", r"(?<=[a-z]{2});")
+
+
+def installed_pipeline(model: str | None) -> Path | None:
+    """The folder of the pipeline to use, or None if the default one has yet to be fetched."""
+    if model not in (None, NAME) or (model and Path(model).is_dir()):
+        assert model is not None
+        if folder := _pipeline_in(Path(model)) or _package(model):
+            return folder
+        raise ModelError(f"{model!r} is neither an installed spaCy pipeline nor a folder that holds one")
+    return next(filter(None, map(_package, [model] if model else _INSTALLED)), None) or _pipeline_in(_cache())
+
+
+def pipeline_folder(model: str | None) -> Path:
+    return installed_pipeline(model) or _fetch()
+
+
+def pipeline_name(folder: Path) -> str:
+    try:
+        meta = json.loads((folder / "meta.json").read_text("utf-8"))
+        return f"{meta['lang']}_{meta['name']}-{meta['version']}"
+    except (OSError, ValueError, KeyError) as error:
+        raise ModelError(f"the spaCy pipeline in {folder} is damaged: {error}") from None
+
+
+@cache
+def load(folder: Path) -> "Language":
+    import spacy  # Takes a second, which commands that read no text must not pay.
+
+    try:
+        nlp = spacy.load(folder)
+    except Exception as error:  # Whatever the pipeline's own components raise.
+        raise ModelError(f"cannot load the spaCy pipeline in {folder}: {error}") from error
+    if nlp.lang != "en" or not set(_NEEDED) <= set(nlp.pipe_names):
+        raise ModelError(f"the pipeline in {folder} will not do: Parley needs an English one with {', '.join(_NEEDED)}")
+    if hasattr(nlp.tokenizer, "infix_finditer"):
+        nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(
+            [*_INFIXES, *(nlp.Defaults.infixes or ())]
+        ).finditer
+    return nlp
+
+
+def _cache() -> Path:
+    return Path(os.environ.get("KG_CACHE") or user_cache_path("parley")) / f"{NAME}-{VERSION}"
+
+
+def _package(name: str) -> Path | None:
+    spec = find_spec(name) if name.isidentifier() else None
+    return _pipeline_in(Path(spec.origin).parent) if spec and spec.origin else None
+
+
+def _pipeline_in(folder: Path) -> Path | None:
+    """A pipeline's package keeps the pipeline itself one level down."""
+    configs = (*folder.glob("config.cfg"), *sorted(folder.glob("*/config.cfg")))
+    return configs[0].parent.resolve() if configs else None
+
+
+def _fetch() -> Path:
+    from rattler.package_streaming import extract
+
+    target = _cache()
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=target.parent) as scratch:
+            package, unpacked = Path(scratch, _PACKAGE), Path(scratch, "unpacked")
+            _download(package)
+            extract(package, unpacked)
+            # The rename is atomic, so the cache never holds half a pipeline.
+            (unpacked / "site-packages" / NAME / target.name).rename(target)
+    except Exception as error:  # rattler raises plain exceptions.
+        if not _pipeline_in(target):  # Else another process has just fetched it.
+            raise ModelError(
+                f"Parley needs the spaCy pipeline {NAME}, and could not fetch it: {error}\n"
+                "Do one of these:\n"
+                "  - connect to the network and run the command again;\n"
+                f"  - install it: python -m spacy download {NAME};\n"
+                "  - copy the folder that `kg info` shows on another machine, and pass --model FOLDER."
+            ) from error
+    return target.resolve()
+
+
+def _download(package: Path) -> None:
+    from rattler import Channel, Client
+    from rattler.package_streaming import download_to_writer
+
+    url = f"{Channel(os.environ.get('KG_MODEL_CHANNEL') or _CHANNEL).base_url}noarch/{_PACKAGE}"
+    console = Console(stderr=True)
+    console.print(f"Fetching the spaCy pipeline {NAME} (30 MB), once.", highlight=False)
+    columns = (*Progress.get_default_columns(), DownloadColumn())
+    with package.open("wb") as file, Progress(*columns, console=console, transient=True) as progress:
+        asyncio.run(download_to_writer(Client(timeout=600), url, _Counted(file, progress)))
+    if hashlib.sha256(package.read_bytes()).hexdigest() != _SHA256:
+        raise ModelError("the download does not match its checksum")
+
+
+class _Counted:
+    def __init__(self, file: IO[bytes], progress: Progress) -> None:
+        self._file, self._progress = file, progress
+        self._task = progress.add_task(NAME, total=_BYTES)
+
+    def write(self, chunk: bytes) -> int:
+        self._progress.advance(self._task, len(chunk))
+        return self._file.write(chunk)

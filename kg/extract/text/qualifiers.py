@@ -1,0 +1,100 @@
+"""Whether something happened. Every extractor asks here, and gets the cue that decided it."""
+
+from dataclasses import dataclass
+
+from kg.extract.text.patterns import family
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import Status
+
+
+@dataclass(frozen=True)
+class Modality:
+    status: Status | None
+    """None where the event is only supposed: "if they are freed"."""
+    cue: str | None = None
+    stated: bool = True
+    """False where nothing in the sentence says either way, as with a bare noun: "the release of 40"."""
+    position: int | None = None
+    """Where the cue is, if it is a word such as "demanded" that has a subject of its own."""
+
+
+def clause_start(sentence: Sentence, position: int) -> int:
+    return max((match.end for match in sentence.find("clause.boundary", 0, position)), default=0)
+
+
+def of_verb(sentence: Sentence, verb: int) -> Modality:
+    """From the auxiliaries of the verb, and failing those from the words that govern it."""
+    group = sentence.before("verb.auxiliaries", verb)
+    first = group.start if group else verb
+    start = clause_start(sentence, first)
+    outer = _governing(sentence, start, first)
+    if negation := sentence.first("negation", first, verb) or sentence.before("negated_subject", first):
+        return Modality(Status.REFUSED, sentence.words(negation))
+    if condition := sentence.before("clause.conditional", first):
+        return outer if outer and outer.status is Status.DEMANDED else Modality(None, sentence[condition.start].text)
+    for name in family("auxiliary"):
+        if auxiliary := sentence.first(name, first, verb + 1):
+            if name == "auxiliary.past":
+                denial = sentence.before("denial", first)
+                return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
+            if name == "auxiliary.dependent":
+                return outer or _in_the_frame(sentence, verb) or Modality(None, sentence.words(auxiliary))
+            own = Modality(Status(name.rpartition(".")[2]), sentence.text(auxiliary.start, verb) or None)
+            return outer or _in_the_frame(sentence, verb) or own
+    # A participle or gerund has no tense of its own.
+    if sentence.at("verb.finite_past", verb):
+        denial = sentence.before("denial", first)
+        return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
+    return outer or _from_the_clause(sentence, start, verb)
+
+
+def of_noun(sentence: Sentence, start: int, end: int) -> Modality:
+    """From the words before the noun, else from what the sentence says of it."""
+    opening = clause_start(sentence, start)
+    if outer := _governing(sentence, opening, start):
+        return outer
+    if predicate := sentence.which("predicate", end):
+        return Modality(Status(predicate[0]), sentence.words(predicate[1].get("cue") or predicate[1]))
+    return _from_the_clause(sentence, opening, start)
+
+
+def condition(sentence: Sentence, end: int) -> str | None:
+    found = sentence.first("condition", end) or sentence.at("condition", 0)
+    return sentence.words(found) if found else None
+
+
+def exception(sentence: Sentence, end: int) -> str | None:
+    found = sentence.first("exception", end)
+    return sentence.words(found) if found else None
+
+
+def _governing(sentence: Sentence, start: int, end: int) -> Modality | None:
+    """The nearest cue in the clause. "Rejected a deal to free" is a refusal, so one of those reaches further."""
+    cues: list[tuple[Match, Status]] = [
+        (match, Status(name.rpartition(".")[2])) for name in family("cue") for match in sentence.find(name, start, end)
+    ]
+    if not cues:
+        return None
+    nearest, status = max(cues, key=lambda cue: (cue[0].end, -cue[0].start))
+    if status is not Status.REFUSED:
+        if negation := sentence.before("negated_cue", nearest.start, start):
+            return Modality(Status.REFUSED, sentence.text(negation.start, nearest.end))
+        if sentence.at("cue_noun", nearest.end - 1) and (outer := _governing(sentence, start, nearest.start)):
+            weaker = outer.status in (Status.REFUSED, Status.OFFERED, Status.DEMANDED)
+            if weaker or (outer.status is Status.AGREED and status is not Status.AGREED):
+                return outer
+    return Modality(status, sentence.words(nearest), position=nearest.start)
+
+
+def _in_the_frame(sentence: Sentence, verb: int) -> Modality | None:
+    """ "Under the deal" and its like set the status of any future in the sentence."""
+    for name in family("frame"):
+        if frame := sentence.first(name):
+            return Modality(Status(name.rpartition(".")[2]), sentence.words(frame))
+    return None
+
+
+def _from_the_clause(sentence: Sentence, start: int, position: int) -> Modality:
+    if unreal := sentence.first("clause.unreal", start, position):
+        return _in_the_frame(sentence, position) or Modality(Status.PLANNED, sentence.words(unreal), stated=False)
+    return Modality(Status.COMPLETED, stated=False)
