@@ -1,0 +1,35 @@
+"""The `kg` command: one module for each subcommand. Data goes to standard output, all else to standard error."""
+
+import logging
+import os
+import sys
+
+import typer
+
+from kg.cli import build, export, extract, info, query, serve, validate
+from kg.cli.console import warn
+from kg.errors import ParleyError
+
+app = typer.Typer(
+    help="Parley turns English news about conflicts into a knowledge graph.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (serve.serve, build.build, extract.extract, query.query, export.export, validate.validate, info.info):
+    app.command()(command)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        app()
+    except ParleyError as error:
+        warn(f"error: {error}")
+    except OSError as error:
+        warn(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+    except Exception as error:
+        if os.environ.get("KG_DEBUG"):
+            raise
+        warn(f"error: a fault in Parley ({error!r}). Run again with KG_DEBUG=1 to see where.")
+    sys.exit(1)

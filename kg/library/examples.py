@@ -1,0 +1,7 @@
+"""The example queries of `ontology/queries/`."""
+
+from kg.resources import ONTOLOGY
+
+
+def example_queries() -> dict[str, str]:
+    return {path.stem: path.read_text("utf-8") for path in sorted((ONTOLOGY / "queries").glob("*.rq"))}

@@ -1,0 +1,63 @@
+"""The graph of one shared thing."""
+
+from collections.abc import Iterator
+
+from rdflib import RDF, RDFS, SKOS, URIRef
+
+from kg.gazetteer import known_parties
+from kg.rdf.terms import ORG, PL, SCHEMA, Graphs, Names, Property, concept, dated, triples
+from kg.records import ActorKind, EventKind, Thing, Tie, slug
+
+_CLASSES: dict[str, URIRef] = {
+    ActorKind.PARTY: PL.Party,
+    ActorKind.BODY: ORG.Organization,
+    ActorKind.PERSON: SCHEMA.Person,
+    ActorKind.DELEGATION: PL.Delegation,
+    EventKind.EXCHANGE: PL.PrisonerExchange,
+    EventKind.AGREEMENT: PL.Agreement,
+    EventKind.TALKS: PL.Talks,
+}
+_TIES = {
+    Tie.PART_OF: ORG.subOrganizationOf,
+    Tie.AFFILIATION: SCHEMA.affiliation,
+    Tie.SPEAKS_FOR: PL.speaksFor,
+    Tie.NEGOTIATES_FOR: PL.negotiatesFor,
+    Tie.LEADS: PL.leads,
+    Tie.MEMBER_OF: ORG.memberOf,
+    Tie.PARTY: PL.party,
+    Tie.MEDIATOR: PL.mediator,
+    Tie.AGREEMENT: PL.agreement,
+    Tie.TALKS: PL.talks,
+}
+
+
+def thing_graphs(thing: Thing, names: Names) -> Graphs:
+    # A venue is a node of its event alone: a name is too little to tell two places apart.
+    venues = {names.iri(f"place/{slug(venue)}--{thing.id.replace('/', '-')}"): venue for venue in thing.venues}
+    graph = list(
+        triples(
+            names.iri(thing.id),
+            (RDF.type, _CLASSES[thing.kind]),
+            (RDF.type, PL.Spokesperson if thing.spokesperson else None),
+            (RDF.type, PL.Negotiator if thing.negotiator else None),
+            (RDFS.label, thing.label),
+            *((SKOS.altLabel, alias) for alias in thing.aliases),
+            *_outside_identifiers(thing),
+            *((_TIES[tie], names.iri(other)) for tie, other in thing.ties),
+            (PL.status, concept(thing.status)),
+            (PL.topic, thing.topic),
+            *dated(thing.when),
+            *((PL.venue, place) for place in venues),
+        )
+    )
+    for place, label in venues.items():
+        graph += triples(place, (RDF.type, SCHEMA.Place), (RDFS.label, label))
+    return {names.graph(thing.id): graph}
+
+
+def _outside_identifiers(thing: Thing) -> Iterator[Property]:
+    if party := known_parties().get(thing.known or ""):
+        if party.iso3:
+            yield SKOS.exactMatch, URIRef(f"http://publications.europa.eu/resource/authority/country/{party.iso3}")
+        if party.ucdp:
+            yield SKOS.exactMatch, URIRef(f"https://ucdp.uu.se/actor/{party.ucdp}")

@@ -1,0 +1,50 @@
+"""Finds keywords in a query by asking the engine's own parser.
+
+A regular expression would miss `SERVICESILENT<...>` and flag "Secret Service". So a copy of the query has the word
+misspelled wherever it occurs: that changes nothing in a literal, IRI, name or comment, and breaks it as a keyword.
+"""
+
+import re
+from collections.abc import Mapping
+
+import pyoxigraph as ox
+
+from kg.errors import QueryError
+
+_UPDATE = re.compile(r"^\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b", re.I | re.M)
+
+
+def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
+    """Oxigraph has no switch for SERVICE, which would let a caller make this machine open any address."""
+    if not re.search("service", query, re.I):
+        return
+    if error := _syntax_error(_misspell("service", query), prefixes):
+        as_graph = _misspell("service", re.sub(r"service(\s*silent)?", "GRAPH", query, flags=re.I))
+        if _syntax_error(as_graph, prefixes):
+            raise bad_query(query, error)
+        raise QueryError("SERVICE is not allowed: a query reads this graph only")
+
+
+def names_its_dataset(query: str, prefixes: Mapping[str, str]) -> bool:
+    """Whether the query has a FROM clause. It must have passed `refuse_service`."""
+    return bool(re.search("from", query, re.I) and _syntax_error(_misspell("from", query), prefixes))
+
+
+def bad_query(query: str, error: SyntaxError) -> QueryError:
+    hint = " (updates are not allowed: the graph is read-only)" if _UPDATE.search(query) else ""
+    return QueryError(f"bad query: {error}{hint}")
+
+
+def _misspell(keyword: str, query: str) -> str:
+    # The third letter of both keywords is a Q in the copy; its case and the positions in messages are kept.
+    return re.sub(keyword, lambda m: m[0][:2] + ("Q" if m[0][2].isupper() else "q") + m[0][3:], query, flags=re.I)
+
+
+def _syntax_error(query: str, prefixes: Mapping[str, str]) -> SyntaxError | None:
+    try:
+        ox.Store().query(query, prefixes=dict(prefixes))
+    except SyntaxError as error:
+        return error
+    except (OSError, RuntimeError):
+        pass  # It parsed; the real run reports what else is wrong.
+    return None
