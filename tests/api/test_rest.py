@@ -1,0 +1,130 @@
+import pytest
+from rdflib import Graph
+from rdflib.compare import isomorphic
+from support import SWAP, TALKS, kg
+
+from kg_api.rest import COLLECTIONS
+
+
+def labels(http, path, **filters):
+    return [item["label"] for item in http.get(f"/api/v1/{path}", params=filters).raise_for_status().json()["items"]]
+
+
+def counts(http, **filters):
+    return sorted(
+        item["count"] for item in http.get("/api/v1/releases", params=filters).json()["items"] if item["count"]
+    )
+
+
+def links(value):
+    if isinstance(value, dict):
+        if value.get("url") and "iri" in value:
+            yield value
+        value = list(value.values())
+    if isinstance(value, list):
+        for inner in value:
+            yield from links(inner)
+
+
+@pytest.mark.parametrize("collection", COLLECTIONS)
+def test_each_collection_has_items_whose_links_all_work(http, collection):
+    page = http.get(f"/api/v1/{collection}").json()
+    assert page["total"] == len(page["items"]) > 0
+    for url, iri in {(link["url"], link["iri"]) for link in links(page)}:
+        assert http.get(url).json()["iri"] == iri
+    for url in page["items"][0]["related"].values():
+        assert http.get(url).status_code == 200
+
+
+def test_a_release_shows_its_sides_and_sentence(http):
+    (release,) = http.get("/api/v1/releases", params={"q": "freed"}).json()["items"]
+    assert (release["count"], release["status"], release["date"]) == (30, "completed", "2024-03-12")
+    assert (release["released_by"]["id"], release["released_to"]["label"]) == ("colombia", "ELN")
+    assert http.get(release["exchange"]["url"]).json()["mediators"][0]["label"] == "Cuba"
+    (passage,) = release["evidence"]
+    assert SWAP["text"][passage["start"] : passage["end"]] == passage["text"]
+    assert passage["article"]["id"] == "swap"
+
+
+def test_negotiators_are_people_and_delegations(http):
+    assert labels(http, "negotiators") == ["ELN delegation", "Tomas Arriaga"]
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"status": "demanded"}, [45]),
+        ({"since": "2024-03-01"}, [12, 30]),
+        ({"until": "2024-02-01"}, [45]),
+        ({"party": "cuba"}, []),
+        ({"party": "Colombia", "status": "completed"}, [12, 30]),
+        ({"article": TALKS["id"]}, [45]),
+        ({"q": "soldier"}, [12]),
+    ],
+)
+def test_filters(http, filters, expected):
+    assert counts(http, **filters) == expected
+
+
+def test_a_party_includes_its_people_and_bodies(http):
+    assert labels(http, "spokespeople", party="colombia") == ["Marta Quiroga"]
+    assert labels(http, "spokespeople", party="eln") == []
+    assert len(labels(http, "statements", party="colombia")) == 2
+
+
+def test_statements_of_a_person(http):
+    (person,) = http.get("/api/v1/spokespeople").json()["items"]
+    assert labels(http, "statements", person=person["id"]) == ["Marta Quiroga: All twelve are in good health"]
+
+
+def test_following_next_gives_each_item_once(http):
+    seen, url = [], "/api/v1/parties?limit=3"
+    while url:
+        page = http.get(url).json()
+        seen, url = seen + [item["label"] for item in page["items"]], page["next"]
+    assert seen == ["Colombia", "Cuba", "ELN", "Peru"]
+
+
+@pytest.mark.parametrize("text", ['x" } UNION { ?s ?p ?o', "> } #", "' OR 1=1 --", '"*(', "NEAR(a b)"])
+def test_callers_values_stay_values(http, text):
+    for name in ("party", "person", "article", "q"):
+        assert counts(http, **{name: text}) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "cause"),
+    [
+        ("parties/atlantis", 404, "atlantis"),
+        ("spokespeople/elena-barrios--colombia", 404, "spokespeople"),
+        ("releases?status=maybe", 400, "status"),
+        ("releases?since=yesterday", 400, "since"),
+        ("releases?limit=0", 400, "limit"),
+        ("releases?pary=eln", 400, "pary"),
+    ],
+)
+def test_errors_are_problem_documents(http, path, status, cause):
+    answer = http.get(f"/api/v1/{path}")
+    assert (answer.status_code, answer.headers["content-type"]) == (status, "application/problem+json")
+    assert cause in answer.json()["detail"]
+
+
+def test_openapi_has_typed_models(http):
+    document = http.get("/openapi.json").json()
+    assert {f"/api/v1/{name}/{{id}}" for name in COLLECTIONS} <= set(document["paths"])
+    assert "released_by" in document["components"]["schemas"]["Release"]["properties"]
+
+
+def test_the_export_parses_back_to_the_served_graph(http, built):
+    export = http.get("/api/v1/export")
+    everything = http.get(
+        "/sparql", params={"query": "CONSTRUCT WHERE { ?s ?p ?o }"}, headers={"Accept": "application/n-triples"}
+    )
+    assert isomorphic(
+        Graph().parse(data=export.content, format="turtle"), Graph().parse(data=everything.content, format="nt")
+    )
+    assert export.text == kg("export", "--store", built).stdout
+
+
+def test_health_and_ontology(http):
+    assert http.get("/healthz").json() == {"status": "ok"}
+    assert len(Graph().parse(data=http.get("/ontology").content, format="turtle")) > 100

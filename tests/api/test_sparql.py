@@ -1,0 +1,100 @@
+import socket
+
+import pytest
+from rdflib import Graph, Literal
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from SPARQLWrapper import GET, JSON, POST, SPARQLWrapper
+
+from kg.rdf import PL
+
+FREED = "SELECT ?n WHERE { [] a pl:Release ; pl:status pl:Completed ; pl:count ?n } ORDER BY ?n"
+PARTIES = "CONSTRUCT WHERE { ?party a pl:Party }"
+
+
+@pytest.mark.parametrize("method", [GET, POST])
+def test_sparqlwrapper(server, method):
+    client = SPARQLWrapper(f"{server}/sparql", returnFormat=JSON)
+    client.setMethod(method)
+    client.setQuery(FREED)
+    assert [row["n"]["value"] for row in client.queryAndConvert()["results"]["bindings"]] == ["12", "30"]
+
+
+def test_rdflib_store(server):
+    graph = Graph(SPARQLStore(f"{server}/sparql", context_aware=False))
+    (release,) = graph.subjects(PL["count"], Literal(45))
+    assert graph.value(release, PL.status) == PL.Demanded
+
+
+def test_query_as_the_body(http):
+    answer = http.post(
+        "/sparql", content="ASK { [] pl:count 30 }", headers={"Content-Type": "application/sparql-query"}
+    )
+    assert answer.json()["boolean"] is True
+
+
+@pytest.mark.parametrize(
+    ("accept", "media_type", "start"),
+    [
+        ("*/*", "application/sparql-results+json", "{"),
+        ("application/json", "application/sparql-results+json", "{"),
+        ("application/sparql-results+xml", "application/sparql-results+xml", "<?xml"),
+        ("text/csv;q=0.2, text/tab-separated-values", "text/tab-separated-values", "?n\n12"),
+        ("text/*", "text/csv", "n\r\n12"),
+    ],
+)
+def test_result_formats(http, accept, media_type, start):
+    answer = http.get("/sparql", params={"query": FREED}, headers={"Accept": accept})
+    assert answer.headers["content-type"].startswith(media_type)
+    assert answer.text.startswith(start)
+
+
+@pytest.mark.parametrize(
+    "accept", ["text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json"]
+)
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_graph_formats(http, accept):
+    answer = http.get("/sparql", params={"query": PARTIES}, headers={"Accept": accept})
+    assert len(Graph().parse(data=answer.content, format=accept)) == 4
+
+
+def test_a_format_that_cannot_hold_the_result_is_refused(http):
+    assert http.get("/sparql", params={"query": FREED}, headers={"Accept": "text/turtle"}).status_code == 406
+
+
+def test_from_narrows_the_default_graph(http):
+    query = "SELECT ?p FROM <https://w3id.org/parley/id/graph/party/cuba> { ?p a pl:Party }"
+    assert len(http.get("/sparql", params={"query": query}).json()["results"]["bindings"]) == 1
+
+
+def test_a_bad_query_gets_the_parsers_message(http):
+    answer = http.get("/sparql", params={"query": "SELECT * WHERE { ?s ?p }"})
+    assert (answer.status_code, answer.headers["content-type"]) == (400, "application/problem+json")
+    assert "error at 1:" in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "form", [{"update": "DROP ALL"}, {"query": "DROP ALL"}, {"query": "DELETE WHERE { ?s ?p ?o }"}]
+)
+def test_updates_are_refused(http, form):
+    answer = http.post("/sparql", data=form)
+    assert answer.status_code == 400
+    assert "read-only" in answer.json()["detail"]
+    assert http.get("/sparql", params={"query": "ASK { ?s ?p ?o }"}).json()["boolean"]
+
+
+@pytest.mark.parametrize("keyword", ["SERVICE ", "service silent ", "SERVICESILENT", "SeRvIcE#note\n"])
+def test_service_is_refused_and_calls_nobody(http, keyword):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        query = f"ASK {{ {keyword}<http://127.0.0.1:{listener.getsockname()[1]}/> {{ ?s ?p ?o }} }}"
+        answer = http.get("/sparql", params={"query": query})
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert answer.status_code == 400
+    assert "SERVICE is not allowed" in answer.json()["detail"]
+
+
+def test_the_word_service_is_legal_elsewhere(http):
+    query = 'SELECT ?service { BIND("Secret Service from Oslo" AS ?service) }'
+    (row,) = http.get("/sparql", params={"query": query}).json()["results"]["bindings"]
+    assert row["service"]["value"] == "Secret Service from Oslo"

@@ -1,0 +1,40 @@
+import httpx
+import pytest
+from hypothesis import settings
+from support import SEEDS, SWAP, TALKS, serving, write_jsonl
+
+from kg import Article, Store
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The folder of a closed store with the two made-up articles. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("built")
+    with Store(folder) as store:
+        assert not store.build(Article(**SWAP), Article(**TALKS)).problems
+    return folder
+
+
+@pytest.fixture(scope="session")
+def seeded(tmp_path_factory):
+    """An open store of the sample reports. Tests must not change it."""
+    with Store(tmp_path_factory.mktemp("seeded")) as store:
+        assert not store.build(SEEDS).problems
+        yield store
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """The address of a real server with the two made-up articles."""
+    folder = tmp_path_factory.mktemp("served")
+    with serving(write_jsonl(folder / "articles.jsonl", SWAP, TALKS), "--store", folder / "store") as address:
+        yield address
+
+
+@pytest.fixture(scope="session")
+def http(server):
+    with httpx.Client(base_url=server, trust_env=False, timeout=30) as client:
+        yield client
