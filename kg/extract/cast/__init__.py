@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kg.extract.cast import bodies, descriptions, groups, known, people, posts
 from kg.extract.cast.document import Document
+from kg.extract.cast.known import Lexicon
 from kg.extract.cast.sides import Sides
 from kg.extract.text.dates import mark_dates
 from kg.extract.text.numbers import mark_digits, mark_numbers
@@ -12,13 +13,13 @@ from kg.extract.text.sentence import Sentence
 from kg.gazetteer import KnownParty
 from kg.records import Article
 
-__all__ = ["Document", "Sides", "assemble"]
+__all__ = ["Document", "Lexicon", "Sides", "assemble"]
 
 
-def assemble(article: Article, sentences: list[Sentence], parties: Sequence[KnownParty]) -> Document:
+def assemble(article: Article, sentences: list[Sentence], lexicon: Lexicon) -> Document:
     """Each step matches on the units that the steps before it merged."""
-    document = Document(article, sentences, mark_quotes(sentences), {party.id: party for party in parties})
-    known.mark(document)
+    document = Document(article, sentences, mark_quotes(sentences), lexicon.parties)
+    known.mark(document, lexicon)
     for sentence in sentences:
         mark_digits(sentence)
         mark_dates(sentence)

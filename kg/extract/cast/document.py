@@ -40,7 +40,7 @@ class Document:
     def party(self, party_id: str) -> Referent:
         if party_id not in self._parties:
             known = self.gazetteer[party_id]
-            country = self.party(known.country) if known.country else None
+            country = self.party(known.country) if known.country and known.country in self.gazetteer else None
             self._parties[party_id] = Referent(ActorKind.PARTY, known.label, known, country=country)
         return self._parties[party_id]
 

@@ -1,14 +1,13 @@
 """Marks the names of known parties and of their bodies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from kg.extract.cast.document import Document
 from kg.extract.text.referent import Referent
 from kg.extract.text.sentence import Sentence
-from kg.gazetteer import KnownParty, known_parties
+from kg.gazetteer import KnownParty
 from kg.records import ActorKind
 
 _LONGEST_NAME = 14
@@ -27,30 +26,34 @@ def _key(name: str) -> str:
     return re.sub(r"[\s.]", "", name.replace("’", "'"))
 
 
-@cache
-def _names() -> tuple[dict[str, _Name], set[str]]:
-    names: dict[str, _Name] = {}
-    for party in known_parties().values():
-        forms = {
-            "@party": (party.label, *party.aliases),
-            "@adj": party.adjectives,
-            "@folk": party.people,
-            "@seat": party.seats,
-            "@place": party.territory,
-        }
-        for form, spellings in forms.items():
-            for spelling in spellings:
-                name = _Name(party, form, spelling in party.ambiguous)
-                names[_key(spelling)] = name
-                if form in ("@seat", "@place"):  # Datelines
-                    names.setdefault(_key(spelling.upper()), _Name(party, "@place", name.ambiguous))
-        for body in party.bodies:
-            names |= {_key(spelling): _Name(party, "@body", spelling in party.ambiguous, body[0]) for spelling in body}
-    return names, {key[:length] for key in names for length in range(1, len(key) + 1)}
+class Lexicon:
+    """Every spelling of the known parties. Of two entries with one id or one name, the later wins."""
+
+    def __init__(self, parties: Iterable[KnownParty]) -> None:
+        self.parties = {party.id: party for party in parties}
+        self.names = {key: name for party in self.parties.values() for key, name in _spellings(party)}
+        self.prefixes = {key[:length] for key in self.names for length in range(1, len(key) + 1)}
 
 
-def mark(document: Document) -> None:
-    found = [(sentence, list(_matches(sentence, document))) for sentence in document.sentences]
+def _spellings(party: KnownParty) -> Iterator[tuple[str, _Name]]:
+    forms = {
+        "@party": (party.label, *party.aliases),
+        "@adj": party.adjectives,
+        "@folk": party.people,
+        "@seat": party.seats,
+        "@place": party.territory,
+    }
+    for form, spellings in forms.items():
+        for spelling in spellings:
+            yield _key(spelling), _Name(party, form, spelling in party.ambiguous)
+            if form in ("@seat", "@place"):  # Datelines
+                yield _key(spelling.upper()), _Name(party, "@place", spelling in party.ambiguous)
+    for body in party.bodies:
+        yield from ((_key(spelling), _Name(party, "@body", spelling in party.ambiguous, body[0])) for spelling in body)
+
+
+def mark(document: Document, lexicon: Lexicon) -> None:
+    found = [(sentence, list(_matches(sentence, lexicon))) for sentence in document.sentences]
     certain = {name.party.id for _, matches in found for _, _, name in matches if not name.ambiguous}
     bodies: dict[str, Referent] = {}
     for sentence, matches in found:
@@ -69,8 +72,8 @@ def mark(document: Document) -> None:
             sentence.merge(start, end, form, referent)
 
 
-def _matches(sentence: Sentence, document: Document) -> Iterator[tuple[int, int, _Name]]:
-    names, prefixes = _names()
+def _matches(sentence: Sentence, lexicon: Lexicon) -> Iterator[tuple[int, int, _Name]]:
+    names, prefixes = lexicon.names, lexicon.prefixes
     start = 0
     while start < len(sentence):
         key, longest = "", None
@@ -78,7 +81,7 @@ def _matches(sentence: Sentence, document: Document) -> Iterator[tuple[int, int,
             key += _key(sentence[end - 1].text)
             if key not in prefixes:
                 break
-            if key in names and sentence.form(end - 1) != "." and names[key].party.id in document.gazetteer:
+            if key in names and sentence.form(end - 1) != ".":
                 longest = (start, end, names[key])
         if longest:
             yield longest

@@ -37,11 +37,11 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
     waiting: list[Captives] = []
     for captives in phrases(sentence):
         frame = (
-            _continued(sentence, captives, previous)
+            _tally(sentence, captives)
+            or _continued(sentence, captives, previous)
             or _after_trigger(sentence, captives)
             or _before_trigger(sentence, captives)
             or _in_return(sentence, captives, previous)
-            or _tally(sentence, captives)
         )
         if frame is None:
             waiting = [captives]
