@@ -46,6 +46,11 @@ class Store:
         """Adds articles, files and folders. What cannot be read is listed in the report, and the rest is added."""
         return build(self._workspace, self._extractor, sources, progress or (lambda report: None))
 
+    def refresh(self, progress: Callable[[BuildReport], None] | None = None) -> BuildReport:
+        """Reads the stored articles again, where the rules, the model or the aliases have changed since."""
+        articles = self._workspace.archive.articles()
+        return build(self._workspace, self._extractor, articles, progress or (lambda report: None))
+
     def query(self, sparql: str) -> Result:
         """Runs a read-only SPARQL query. The usual prefixes need no declaration."""
         return self._workspace.graph.answer(sparql).parsed()

@@ -107,5 +107,11 @@ class Archive:
             return article, _CLAIMS.validate_json(claims)
         return None
 
+    def articles(self) -> Iterator[Article]:
+        """Every article, one at a time, so that the caller may write in between."""
+        for article_id in self.column("SELECT id FROM articles ORDER BY id"):
+            if stored := self.get(article_id):
+                yield stored[0]
+
     def changes_after(self, number: int, limit: int) -> list[tuple[int, str]]:
         return self.rows("SELECT number, article FROM changes WHERE number > ? ORDER BY number LIMIT ?", number, limit)
