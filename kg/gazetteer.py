@@ -27,6 +27,7 @@ class KnownParty:
     seats: tuple[str, ...] = ()
     territory: tuple[str, ...] = ()
     bodies: tuple[tuple[str, ...], ...] = ()
+    titles: tuple[str, ...] = ()
     ambiguous: tuple[str, ...] = ()
     opponents: tuple[str, ...] = ()
     country: str | None = None

@@ -30,6 +30,7 @@ _INSTALLED = (NAME, "en_core_web_lg")
 _NEEDED = ("tagger", "parser", "lemmatizer", "ner")
 # spaCy leaves these inside a token: U.S.-led, Hamas'-held, and punctuation that lost its space.
 _INFIXES = (r"(?<=[.'])-(?=\w)", r'["()\[\]]', r"(?<=[a-z])[.,](?=\")", r"(?<=[a-z]{2});")
+_RANKS = ("Lt.", "Col.", "Sgt.", "Maj.", "Brig.", "Capt.", "Cpl.", "Cmdr.", "Pvt.", "Pfc.", "Spc.", "Amb.")
 
 
 def installed_pipeline(model: str | None) -> Path | None:
@@ -68,6 +69,9 @@ def load(folder: Path) -> "Language":
         nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(
             [*_INFIXES, *(nlp.Defaults.infixes or ())]
         ).finditer
+    if hasattr(nlp.tokenizer, "add_special_case"):
+        for rank in _RANKS:
+            nlp.tokenizer.add_special_case(rank, [{"ORTH": rank}])
     return nlp
 
 

@@ -1,7 +1,5 @@
 """Who is meant: marks every name and description in an article with its referent."""
 
-from collections.abc import Sequence
-
 from kg.extract.cast import bodies, descriptions, groups, known, people, posts
 from kg.extract.cast.document import Document
 from kg.extract.cast.known import Lexicon
@@ -10,7 +8,6 @@ from kg.extract.text.dates import mark_dates
 from kg.extract.text.numbers import mark_digits, mark_numbers
 from kg.extract.text.quotes import mark_quotes
 from kg.extract.text.sentence import Sentence
-from kg.gazetteer import KnownParty
 from kg.records import Article
 
 __all__ = ["Document", "Lexicon", "Sides", "assemble"]
@@ -28,7 +25,7 @@ def assemble(article: Article, sentences: list[Sentence], lexicon: Lexicon) -> D
     people.mark(document)
     for sentence in sentences:
         mark_numbers(sentence)
-    descriptions.mark(document)
+    descriptions.mark(document, lexicon)
     bodies.affiliate(document)
     posts.mark(document)
     return document

@@ -44,7 +44,7 @@ def affiliate(document: Document) -> None:
     for _, _, body in mentions:
         if body.party:
             stated[body.label].append(body)
-    home = _home_state(document)
+    home = document.home_state()
     same: dict[tuple[str, Referent | None], Referent] = {}
     for sentence, position, body in mentions:
         if body.party is None:
@@ -58,9 +58,3 @@ def affiliate(document: Document) -> None:
 
 def _is_official(sentence: Sentence, position: int) -> bool:
     return bool(re.search(r"Ministry|Security Council|^Presiden", sentence[position].text, re.I))
-
-
-def _home_state(document: Document) -> Referent | None:
-    """The one state that the article is about, if there is one."""
-    states = [(party, count) for party, count in document.party_counts().most_common() if party.is_state]
-    return states[0][0] if states and (len(states) == 1 or states[0][1] >= 2 * states[1][1]) else None

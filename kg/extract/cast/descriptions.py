@@ -1,53 +1,93 @@
 """Marks descriptions of parties: "the Cuban government", "the insurgents", "the two sides"."""
 
-from collections import Counter
-
 from kg.extract.cast.document import Document
+from kg.extract.cast.known import Lexicon
 from kg.extract.text.referent import Referent
-from kg.extract.text.sentence import Sentence
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import ActorKind
 
 # How much of a mention's weight is left after each sentence.
 _FADE = 0.6
 
 
-def mark(document: Document) -> None:
+def mark(document: Document, lexicon: Lexicon) -> None:
     for sentence in document.sentences:
         for match in sentence.backwards("description.named"):
             sentence.merge(match.start, match.end, "@party", sentence.referents(match)[0])
         for match in sentence.backwards("description.pair"):
             sentence.merge(match.start, match.end, "@pair")
-    counts = document.party_counts()
-    groups = [party for party, _ in counts.most_common() if party.is_group]
-    recent: dict[Referent, float] = {}
+    reader = _Reader(document, lexicon)
     for sentence in document.sentences:
-        recent = {party: weight * _FADE for party, weight in recent.items() if weight > 0.01}
+        reader.read(sentence)
+
+
+class _Reader:
+    """Keeps in mind who was mentioned lately, as a reader does."""
+
+    def __init__(self, document: Document, lexicon: Lexicon) -> None:
+        self.document, self.lexicon = document, lexicon
+        self.counts = document.party_counts()
+        self.groups = [party for party, _ in self.counts.most_common() if party.is_group]
+        self.recent: dict[Referent, float] = {}
+        self.theatre = self._theatre()
+
+    def _theatre(self) -> Referent | None:
+        """The state whose rebellion is the subject."""
+        states = [party for party, _ in self.counts.most_common() if party.is_state]
+        for group in self.groups:
+            leading = self.counts[group] * 4 >= max(self.counts.values()) or group.country in states[:1]
+            if group.country and leading and not group.fights_for(group.country):
+                return group.country
+        return self.document.home_state()
+
+    def read(self, sentence: Sentence) -> None:
+        self.recent = {party: weight * _FADE for party, weight in self.recent.items() if weight > 0.01}
+        starts = {match.start for match in sentence.find("description.any")}
+        pending = [unit for position, unit in enumerate(sentence.units) if position in starts]
         position = 0
         while position < len(sentence):
-            _describe(sentence, position, groups, counts, recent)
+            if sentence[position] in pending and not sentence.before("description.modified", position):
+                self._describe(sentence, position)
             if (unit := sentence[position]).side and unit.form != "@place":
-                recent[unit.side] = recent.get(unit.side, 0) + 1
+                self.recent[unit.side] = self.recent.get(unit.side, 0) + 1
             position += 1
 
+    def _describe(self, sentence: Sentence, position: int) -> None:
+        if (found := sentence.which("described", position)) and (party := self._meant(sentence, *found)):
+            sentence.merge(found[1].start, found[1].end, "@party", party)
 
-def _describe(
-    sentence: Sentence, position: int, groups: list[Referent], counts: Counter[Referent], recent: dict[Referent, float]
-) -> None:
-    def salience(party: Referent) -> float:
-        return recent.get(party, 0) + counts[party] / counts.total()
+    def _meant(self, sentence: Sentence, kind: str, match: Match) -> Referent | None:
+        if kind == "government":
+            rebelled = self.theatre and any(group.country is self.theatre for group in self.groups)
+            return self.theatre if rebelled else self._salient([party for party in self.counts if party.is_state])
+        if kind == "any_group":
+            return self._salient([group for group in self.groups if self.recent.get(group, 0) > 0.1])
+        if kind == "militants":
+            return self._salient(self.groups)
+        return self._rebels(
+            "opposition" if sentence.first("description.opposition", match.start, match.end) else "rebels"
+        )
 
-    if sentence[position].form[0] == "@" or not (found := sentence.which("described", position)):
-        return
-    kind, match = found
-    if sentence.before("description.modified", position):
-        return
-    if kind == "government":
-        states = [party for party in counts if party.is_state]
-        # Where a rebellion is the subject, "the government" is the one that it fights.
-        fought = [group.country for group in groups[:1] if group.country and counts[group] * 4 >= max(counts.values())]
-        candidates = [state for state in fought if state.known and state.known.id != "palestine"] or states
-    elif kind == "any_group":
-        candidates = [group for group in groups if recent.get(group, 0) > 0.1]
-    else:
-        candidates = groups
-    if candidates:
-        sentence.merge(match.start, match.end, "@party", max(candidates, key=salience))
+    def _rebels(self, noun: str) -> Referent | None:
+        """Where the rebels have no name, they are called after their country."""
+        state = self.theatre
+        if state is None or state.known is None or not state.known.adjectives:
+            return self._salient(self.groups) if noun == "rebels" else None
+        name = f"{state.known.adjectives[0]} {noun}"
+        if known := self.lexicon.party_named(name):
+            return self.document.party(known.id)
+        local = [group for group in self.groups if group.country in (state, None)]
+        if noun == "rebels" and (local or self.groups):
+            return self._salient(local or self.groups)
+        if unnamed := [
+            group for group in local if group.label.startswith(state.known.adjectives[0]) and not group.known
+        ]:
+            return unnamed[0]
+        if not any(sentence.first("description.civil_war") for sentence in self.document.sentences):
+            return None
+        self.groups.append(Referent(ActorKind.PARTY, name, country=state))
+        return self.groups[-1]
+
+    def _salient(self, parties: list[Referent]) -> Referent | None:
+        total = self.counts.total() or 1
+        return max(parties, key=lambda party: self.recent.get(party, 0) + self.counts[party] / total, default=None)

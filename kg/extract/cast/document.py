@@ -52,3 +52,8 @@ class Document:
     def party_counts(self) -> Counter[Referent]:
         """How often each party is mentioned, other than as a place."""
         return Counter(unit.side for _, _, unit in self.units() if unit.side and unit.form != "@place")
+
+    def home_state(self) -> Referent | None:
+        """The one state that the article is about, if there is one."""
+        states = [(party, count) for party, count in self.party_counts().most_common() if party.is_state]
+        return states[0][0] if states and (len(states) == 1 or states[0][1] >= 1.5 * states[1][1]) else None

@@ -21,18 +21,10 @@ def mark(document: Document) -> None:
         for match in sentence.backwards("group.by_country"):
             country = sentence.referents(match)[0]
             if country.is_state:
-                noun = "separatists" if sentence.first("group.separatist", match.start, match.end) else "opposition"
+                noun = "separatists" if sentence.first("group.separatist", match.start, match.end) else "rebels"
                 foreign = sentence.first("group.backed", match.start, match.end)
-                group = Referent(
-                    ActorKind.PARTY, _label(sentence, match, country), country=None if foreign else country
-                )
+                group = Referent(ActorKind.PARTY, sentence.words(match), country=None if foreign else country)
                 sentence.merge(match.start, match.end, "@party", by_country.setdefault((country, noun), group))
-
-
-def _label(sentence: Sentence, match: Match, country: Referent) -> str:
-    if sentence.form(match.start + 1) == "'s" and country.known and country.known.adjectives:
-        return f"{country.known.adjectives[0]} {sentence.form(match.end - 1)}"
-    return sentence.words(match)
 
 
 def _is_a_name(sentence: Sentence, name: Match, document: Document) -> bool:

@@ -34,6 +34,10 @@ class Lexicon:
         self.names = {key: name for party in self.parties.values() for key, name in _spellings(party)}
         self.prefixes = {key[:length] for key in self.names for length in range(1, len(key) + 1)}
 
+    def party_named(self, name: str) -> KnownParty | None:
+        found = self.names.get(_key(name))
+        return found.party if found else None
+
 
 def _spellings(party: KnownParty) -> Iterator[tuple[str, _Name]]:
     forms = {

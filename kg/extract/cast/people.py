@@ -45,6 +45,7 @@ def _runs(sentence: Sentence) -> Iterator[Match]:
         skip = begins[0] if begins and in_a_title and (len(tokens) - begins[0] > 1 or run.start == 0) else 0
         if run.start == 0 and skip and tokens[0].tag_ == "NNP":
             skip = 0
+        skip += len(tokens) - skip > 2 and tokens[skip].text == "HE"  # His or Her Excellency
         yield Match(run.start + skip, run.end, {})
 
 

@@ -22,11 +22,14 @@ def mark(document: Document) -> None:
             sides = [r.side for r in sentence.referents(match) if r.kind is not ActorKind.PERSON and r.side]
             if people and sides and people[0].party is None:
                 people[0].party = sides[0]
+    _apply_known_titles(document)
     _infer_heads_of_state(document)
     for post in document.posts:
         _affiliate(post)
-        if post.principal is None and post.holder and post.holder.party and post.kind in ("spokesperson", "negotiator"):
-            post.principal, post.inferred = post.holder.party, True
+        if post.principal is None and post.holder and post.kind in ("spokesperson", "negotiator"):
+            post.principal = post.holder.party or _implied_principal(post, document)
+            post.inferred = post.principal is not None
+            _affiliate(post)
     for sentence in document.sentences:
         for match in sentence.backwards("description.of_a_leader"):
             if party := sentence.referents(match)[0].party:
@@ -127,6 +130,37 @@ def _affiliate(post: Post) -> None:
         post.holder.titles.add(post.sentence.form(post.position))
         if post.principal and post.principal.side and (post.holder.party is None or post.holder.party_inferred):
             post.holder.party, post.holder.party_inferred = post.principal.side, post.principal.party_inferred
+
+
+def _apply_known_titles(document: Document) -> None:
+    """News leaves out the country of a "Secretary of State"."""
+    titled = [(title, party) for party in document.party_counts() if party.known for title in party.known.titles]
+    for sentence, position, unit in document.units():
+        if unit.form == "@person" and unit.referent and unit.referent.party is None:
+            before, after = sentence.text(max(0, position - 3), position), sentence.form(position + 1)
+            for title, party in titled:
+                if before.endswith(title) or unit.text.startswith(title) or after == title:
+                    unit.referent.party, unit.referent.party_inferred = party, True
+
+
+def _implied_principal(post: Post, document: Document) -> Referent | None:
+    """Whom a bare "spokesman" or "chief negotiator" serves: the body just mentioned, or the one party."""
+    sentence = post.sentence
+    if sentence.before("post.serves_another", post.position) or (
+        post.kind == "spokesperson" and sentence.at("post.for_another", post.position + 1)
+    ):
+        return None
+    earlier = [s.units for s in document.sentences[max(0, sentence.number - 2) : sentence.number]]
+    of_a_state = sentence.before("post.arm_of_state", post.position)
+    for units in (sentence.units[: post.position], *reversed(earlier)):
+        named = [u.referent for u in units if u.referent and u.side and u.form != "@place" and not u.quoted]
+        bodies = [referent for referent in named if referent.kind is ActorKind.BODY]
+        if bodies and post.kind == "spokesperson" and not of_a_state:
+            return bodies[-1]
+        sides = {r.side for r in named if r.side and (r.side.is_state or not of_a_state)}
+        if len(sides) == 1:
+            return sides.pop()
+    return document.home_state() if of_a_state else None
 
 
 def _infer_heads_of_state(document: Document) -> None:

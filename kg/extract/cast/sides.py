@@ -77,7 +77,14 @@ class Sides:
         return near
 
     def combatant(self, party: Referent) -> Referent:
-        """The group that fights for a people, where the article is about the group: Hamas, for "Palestinians"."""
+        """Who holds and swaps captives on this side: the group that fights for a people, or a proxy's sponsor."""
+        for sponsor in self.parties:
+            if (
+                party.fights_for(sponsor)
+                and party.country is not sponsor
+                and self.counts[sponsor] >= self.counts[party]
+            ):
+                return sponsor
         groups = [p for p in self.parties if p.country is party and allied(p, party)]
         return groups[0] if groups and self.counts[groups[0]] * 3 >= self.counts[party] else party
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from kg.extract.cast import Document, Sides
 from kg.extract.claims import captivities, events, mediators, objections, releases, roles, statements
 from kg.extract.claims.context import Context
+from kg.extract.claims.event_features import Choice
 from kg.records import Claim, Claims, digest
 
 C = TypeVar("C", bound=Claim)
@@ -17,9 +18,7 @@ def find_claims(document: Document) -> Claims:
     def identified(claims: Iterable[C]) -> tuple[C, ...]:
         return _identified(document.article.id, claims)
 
-    speech = statements.find(document)
-    mediations = mediators.find(document)
-    context = Context(document, Sides(document, {found.mediator for found in mediations}), speech)
+    context, mediations = _context(document)
     found_releases = identified(releases.find(context))
     found_events = identified(events.find(context, mediations, found_releases))
     held = identified(captivities.find(context, found_releases))
@@ -29,9 +28,21 @@ def find_claims(document: Document) -> Claims:
         captivities=held,
         events=found_events,
         objections=identified(objections.find(context, found_releases, found_events)),
-        statements=identified(found.statement for found in speech),
+        statements=identified(found.statement for found in context.speech),
         unread=tuple(releases.unread(document, (*found_releases, *held, *found_events))),
     )
+
+
+def event_choices(document: Document) -> list[Choice]:
+    """What the event model is asked about an article, for training it."""
+    context, _ = _context(document)
+    return events.candidates(context, list(releases.find(context)))
+
+
+def _context(document: Document) -> tuple[Context, list[mediators.Mediation]]:
+    mediations = mediators.find(document)
+    sides = Sides(document, {found.mediator for found in mediations})
+    return Context(document, sides, statements.find(document)), mediations
 
 
 def _identified(article_id: str, claims: Iterable[C]) -> tuple[C, ...]:

@@ -1,6 +1,6 @@
 """Phrases that name captives: "40 wounded Cuban soldiers", "another 200", "the hostages", "Ana Ruiz"."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from kg.extract.text.patterns import family
@@ -34,6 +34,8 @@ def phrases(sentence: Sentence) -> Iterator[Captives]:
 def _counted(sentence: Sentence, position: int) -> Captives | None:
     quantity = sentence[position].quantity
     if quantity is None or sentence.before("captives.not_a_count", position):
+        return None
+    if sentence.at("captives.age", position - 2):
         return None
     if match := sentence.at("captives.phrase", position + 1):
         if quantity.value == 1 and sentence.form(position + 1) == "of":
@@ -72,10 +74,12 @@ def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity 
     )
 
 
-def holder_after(sentence: Sentence, start: int, end: int) -> Referent | None:
+def holder_after(sentence: Sentence, start: int, end: int, combatants: Collection[Referent]) -> Referent | None:
     """The holder that these units name: "held by X", "in X jails", "freed from X"."""
     for name in family("holder"):
         for match in sentence.find(name, start, end):
-            if side := sentence[match.groups["who"].start].side:
+            side = sentence[match.groups["who"].start].side
+            # "Ten prisoners from Peru" are more often Peruvian than held there.
+            if side and (name != "holder.from" or side in combatants):
                 return side
     return None

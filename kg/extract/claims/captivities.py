@@ -35,7 +35,7 @@ def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
 
 def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:
     stated = acting_side(sentence, match.groups["verb"].start) if rule == "active" else None
-    stated = stated or holder_after(sentence, captives.end, match.end + 8)
+    stated = stated or holder_after(sentence, captives.end, match.end + 8, context.sides.main or ())
     inferred = None
     if stated is None and captives.owner:
         inferred = context.sides.opponent(captives.owner, sentence)

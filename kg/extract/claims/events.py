@@ -1,88 +1,101 @@
 """Exchanges, agreements and talks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from kg.extract.cast.sides import Pair
 from kg.extract.claims.context import Context
-from kg.extract.claims.event_parties import Parties, parties_of
+from kg.extract.claims.event_features import Choice, choices
+from kg.extract.claims.event_mentions import EventMention, event_mentions
+from kg.extract.claims.event_model import decide
 from kg.extract.claims.mediators import Mediation
 from kg.extract.text import qualifiers
 from kg.extract.text.sentence import Match, Sentence
 from kg.records import Event, EventKind, Release, Status
 
 _LEAD_SENTENCES = 3
+_NOT_REACHED = (Status.OFFERED, Status.DEMANDED, Status.REFUSED)
 
 
-@dataclass(frozen=True)
-class _Report:
-    sentence: Sentence
-    trigger: Match
-    kind: EventKind
-    status: Status
-    parties: Parties
-    topic: str | None = None
+def candidates(context: Context, releases: Sequence[Release]) -> list[Choice]:
+    mentions = list(event_mentions(context.document, releases, about_captives=context.captivity_words > 0))
+    return list(choices(mentions, releases, context))
 
 
 def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[Release]) -> list[Event]:
-    reports = [
-        report
-        for sentence in context.document.sentences
-        for finder in (_exchanges, _agreements, _talks)
-        for report in finder(sentence, context)
-    ]
+    found = candidates(context, releases)
+    sought = [choice for choice in found if _only_sought(choice.mention)]
+    reports = [*decide(choice for choice in found if not _only_sought(choice.mention)), *_stated(sought, context)]
     events: dict[tuple[object, ...], Event] = {}
-    for report in reports:
-        event = _event(report, context, mediations)
+    for mention, pair in sorted(reports, key=lambda report: report[0].sentence[report[0].trigger.start].start):
+        event = _event(mention, pair, _status(mention, releases), context, mediations)
         events.setdefault((event.kind, event.evidence, frozenset(event.parties)), event)
     return _with_main(list(events.values()), context)
 
 
-def _exchanges(sentence: Sentence, context: Context) -> Iterator[_Report]:
-    trigger = sentence.first("exchange.noun") or (context.captivity_words > 1 and sentence.first("exchange.weak"))
-    if trigger and (parties := parties_of(sentence, trigger, context.sides)):
-        pair = context.sides.combatant(parties.pair[0]), context.sides.combatant(parties.pair[1])
-        verb = sentence.at("release.any_verb", trigger.start)
-        modality = (
-            qualifiers.of_verb(sentence, trigger.start)
-            if verb
-            else qualifiers.of_noun(sentence, trigger.start, trigger.end)
-        )
-        yield _Report(
-            sentence, trigger, EventKind.EXCHANGE, modality.status or Status.OFFERED, replace(parties, pair=pair)
-        )
+def _only_sought(mention: EventMention) -> bool:
+    """Whatever the model thinks, an agreement that is called for, proposed or rejected was not reached."""
+    sentence, trigger = mention.sentence, mention.trigger
+    return mention.kind is EventKind.AGREEMENT and bool(
+        sentence.before("agreement.sought", trigger.start) and not sentence.at("agreement.made_after", trigger.end)
+    )
 
 
-def _agreements(sentence: Sentence, context: Context) -> Iterator[_Report]:
-    for trigger in sentence.find("agreement.trigger"):
-        if sentence.first("agreement.other_subject", trigger.start - 3, trigger.end) or sentence.at(
-            "agreement.not_a_noun", trigger.start
-        ):
-            continue
-        parties = parties_of(sentence, trigger, context.sides)
-        status = _agreement_status(sentence, trigger, parties)
-        if parties and status and context.sides.enmity(*parties.pair) >= 1:
-            yield _Report(sentence, trigger, EventKind.AGREEMENT, status, parties, _topic(sentence, trigger))
+def _stated(sought: Sequence[Choice], context: Context) -> Iterator[tuple[EventMention, Pair]]:
+    """The model knows only agreements that were reached. Others count where the sentence names both adversaries."""
+    for choice in sought:
+        for pair in choice.pairs:
+            other_subject = "topic.other beside" in choice.wording
+            if frozenset(pair) == choice.mention.stated and context.sides.enmity(*pair) >= 1 and not other_subject:
+                yield choice.mention, pair
 
 
-def _agreement_status(sentence: Sentence, trigger: Match, parties: Parties | None) -> Status | None:
-    made = sentence.before("agreement.made_before", trigger.start) or sentence.at("agreement.agreed_to", trigger.start)
-    unreal = sentence.before("agreement.unreal_before", trigger.start)
-    if made and not sentence.before("agreement.not_before", made.start) and not unreal:
-        return Status.AGREED
+def _status(mention: EventMention, releases: Sequence[Release]) -> Status:
+    sentence, trigger = mention.sentence, mention.trigger
+    if mention.kind is EventKind.EXCHANGE:
+        if beside := [release.status for release in releases if release.evidence.start == sentence.start]:
+            return beside[0]
+        if sentence.at("release.any_verb", trigger.start):
+            return qualifiers.of_verb(sentence, trigger.start).status or Status.OFFERED
     modality = qualifiers.of_noun(sentence, trigger.start, trigger.end)
-    if not unreal and sentence.at("agreement.made_after", trigger.end):
-        return Status.AGREED
-    if modality.status in (Status.OFFERED, Status.DEMANDED, Status.REFUSED):
-        return modality.status if parties and not parties.inferred else None
-    if (
-        not unreal
-        and not modality.cue
-        and parties
-        and parties.rule in ("between", "compound")
-        and sentence.before("agreement.definite", trigger.start)
-    ):
-        return Status.AGREED
-    return None
+    if mention.kind is EventKind.AGREEMENT:
+        if not _only_sought(mention):
+            return Status.AGREED
+        return modality.status if modality.status in _NOT_REACHED and modality.status else Status.OFFERED
+    if mention.kind is EventKind.TALKS:
+        if modality.status in (Status.DEMANDED, Status.REFUSED) and modality.status:
+            return modality.status
+        return Status.HELD if modality.status is Status.COMPLETED else Status.PLANNED
+    if modality.stated and modality.status:
+        return modality.status
+    # A bare "the exchange" has got as far as the article's releases.
+    statuses = {release.status for release in releases}
+    done = sentence.before("exchange.done", trigger.start) or sentence.at("exchange.done_after", trigger.end)
+    if modality.status is Status.COMPLETED and (done or Status.COMPLETED in statuses):
+        return Status.COMPLETED
+    return next((status for status in (Status.AGREED, Status.PLANNED) if status in statuses), Status.OFFERED)
+
+
+def _event(
+    mention: EventMention, pair: Pair, status: Status, context: Context, mediations: Sequence[Mediation]
+) -> Event:
+    sentence, trigger = mention.sentence, mention.trigger
+    mediators = [m.mediator for m in mediations if m.sentence is sentence and m.mediator not in pair]
+    stated = mention.stated == frozenset(pair)
+    return Event(
+        evidence=sentence.evidence,
+        words=f"{mention.kind}: {sentence.words(trigger)}",
+        rule=f"{mention.kind}.{'sought' if _only_sought(mention) else 'model'}.{mention.wording if stated else 'context'}",
+        source=context.source(sentence, trigger.start),
+        kind=mention.kind,
+        parties=tuple(party.actor for party in sorted(pair, key=lambda party: party.label)),
+        status=status,
+        inferred=not stated,
+        topic=_topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
+        when=context.when(sentence, trigger.start, trigger.end, status),
+        venue=_venue(sentence, trigger),
+        mediators=tuple(mediator.actor for mediator in dict.fromkeys(mediators)),
+    )
 
 
 def _topic(sentence: Sentence, trigger: Match) -> str:
@@ -90,44 +103,9 @@ def _topic(sentence: Sentence, trigger: Match) -> str:
     return next((t for t in topics if sentence.first(f"agreement.{t}", trigger.start - 3, trigger.end + 10)), "other")
 
 
-def _talks(sentence: Sentence, context: Context) -> Iterator[_Report]:
-    for trigger in sentence.find("talks.trigger"):
-        if sentence.first("talks.other_subject", trigger.start - 3, trigger.end + 5):
-            continue
-        parties = parties_of(sentence, trigger, context.sides)
-        if parties is None or context.sides.enmity(*parties.pair) < 1:
-            continue
-        if parties.inferred and not sentence.first("talks.about_conflict"):
-            continue
-        modality = qualifiers.of_noun(sentence, trigger.start, trigger.end)
-        if modality.status in (Status.DEMANDED, Status.REFUSED):
-            continue
-        ahead = modality.status in (Status.PLANNED, Status.AGREED, Status.OFFERED)
-        yield _Report(sentence, trigger, EventKind.TALKS, Status.PLANNED if ahead else Status.HELD, parties)
-
-
-def _event(report: _Report, context: Context, mediations: Sequence[Mediation]) -> Event:
-    sentence, trigger = report.sentence, report.trigger
-    mediators = [m.mediator for m in mediations if m.sentence is sentence and m.mediator not in report.parties.pair]
-    return Event(
-        evidence=sentence.evidence,
-        words=f"{report.kind}: {sentence.words(trigger)}",
-        rule=f"{report.kind}.{report.parties.rule}",
-        source=context.source(sentence, trigger.start),
-        kind=report.kind,
-        parties=tuple(party.actor for party in report.parties.pair),
-        status=report.status,
-        inferred=report.parties.inferred,
-        topic=report.topic,
-        when=context.when(sentence, trigger.start, trigger.end, report.status),
-        venue=_venue(sentence, trigger),
-        mediators=tuple(mediator.actor for mediator in dict.fromkeys(mediators)),
-    )
-
-
 def _venue(sentence: Sentence, trigger: Match) -> str | None:
     match = sentence.at("talks.venue", trigger.end) or sentence.before("talks.travel", trigger.start)
-    if match is None or not sentence.at("talks.has_venue", trigger.start):
+    if match is None or not sentence.at("talks.trigger", trigger.start):
         return None
     venue = match.groups["venue"]
     is_a_place = sentence[venue.start].referent or sentence[venue.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kg.extract.cast import Document
 from kg.extract.claims.context import Context
+from kg.extract.text.grammar import actor_at, subject
 from kg.extract.text.patterns import family
 from kg.extract.text.referent import Referent
 from kg.extract.text.sentence import Match, Sentence
@@ -20,21 +21,36 @@ class Mediation:
 
 
 def find(document: Document) -> list[Mediation]:
-    return [
-        Mediation(sentence, match, rule, mediator)
-        for sentence in document.sentences
-        if sentence.first("mediation.sign")
-        for rule in family("mediator")
-        for match in sentence.find(rule)
-        if _is_real(sentence, match)
-        for mediator in listed(sentence, match.groups["who"])
-    ]
+    found: list[Mediation] = []
+    for sentence in document.sentences:
+        if sentence.first("mediation.sign"):
+            found += list(_by_pattern(sentence)) or _by_subject(sentence)
+    return found
+
+
+def _by_pattern(sentence: Sentence) -> Iterator[Mediation]:
+    for rule in family("mediator"):
+        for match in sentence.find(rule):
+            if _is_real(sentence, match):
+                yield from (Mediation(sentence, match, rule, who) for who in listed(sentence, match.groups["who"]))
+
+
+def _by_subject(sentence: Sentence) -> Iterator[Mediation]:
+    """Where other words stand between the subject and "mediated", or it is a pronoun, the parse finds it."""
+    for verb in sentence.find("mediation.verb"):
+        head = subject(sentence, verb.start)
+        mediator = None if head is None else actor_at(sentence, head)
+        if mediator and not sentence.before("mediation.not_done", verb.start):
+            match = Match(verb.start, verb.end, {"who": verb})
+            if _is_real(sentence, match):
+                yield Mediation(sentence, match, "mediator.parsed", _whole(mediator))
 
 
 def _is_real(sentence: Sentence, match: Match) -> bool:
     return not (
         sentence.before("mediation.unreal", match.start)
         or (sentence.before("mediation.not_the_subject", match.groups["who"].start) and match.get("acts"))
+        or sentence.first("negation", match.start, match.end)
         or sentence.first("mediation.other_help", match.start, match.end + 6)
     )
 
@@ -45,10 +61,15 @@ def listed(sentence: Sentence, names: Match) -> Iterator[Referent]:
     for position in range(names.start, names.end + 1):
         if position == names.end or (sentence.at("mediation.separator", position) and item):
             if item:
-                yield item[-1].party if item[-1].kind is ActorKind.BODY and item[-1].party else item[-1]
+                yield _whole(item[-1])
             item = []
         elif referent := sentence[position].referent:
             item.append(referent)
+
+
+def _whole(referent: Referent) -> Referent:
+    """A ministry acts for its party; a person counts in their own name."""
+    return referent.party if referent.kind is ActorKind.BODY and referent.party else referent
 
 
 def as_roles(context: Context, mediations: list[Mediation]) -> Iterator[Role]:

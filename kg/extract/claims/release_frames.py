@@ -36,6 +36,8 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
     previous: Frame | None = None
     waiting: list[Captives] = []
     for captives in phrases(sentence):
+        if waiting and not captives.description and sentence.at("captives.of_whom", captives.start + 1):
+            captives = replace(waiting[0], start=captives.start, end=captives.end, quantity=captives.quantity, named=())
         frame = (
             _tally(sentence, captives)
             or _continued(sentence, captives, previous)
@@ -60,7 +62,7 @@ def _joins(sentence: Sentence, first: Captives, second: Captives) -> bool:
 
 def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
     """ "Freed 40", "the release of 40", "brought home 40"."""
-    for rule in ("active", "swap", "back", "nominal"):
+    for rule in ("active", "swap", "back", "nominal", "along"):
         if match := sentence.before(f"release.frame.{rule}", captives.start):
             trigger = match.groups["trigger"]
             if rule == "nominal":
@@ -69,7 +71,9 @@ def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
                 return Frame(sentence, captives, rule, trigger, modality, agent=owner[-1].side if owner else None)
             if rule == "active" and sentence.before("release.as_adjective", trigger.start):
                 return None
-            side = doer(sentence, trigger.start)
+            if rule == "along" and not captives.quantity:
+                return None
+            side = None if sentence.before("release.passive_before", trigger.start) else doer(sentence, trigger.start)
             frame = Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start))
             receives = rule == "back" and (sentence.at("release.receiving", trigger.start) or side is captives.owner)
             return replace(frame, receiver=side) if receives else replace(frame, agent=side)
@@ -86,6 +90,8 @@ def _before_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
     """ "40 were freed", "40 came home", "the 40 freed prisoners"."""
     if captives.quantity and (inside := sentence.first("release.freed", captives.start, captives.end)):
         return Frame(sentence, captives, "attribute", inside, Modality(Status.COMPLETED))
+    if sentence.before("release.other_fate", captives.start) and not sentence.at("release.who", captives.end):
+        return None
     for rule in ("passive", "home", "participle", "relative"):
         if match := sentence.at(f"release.frame.{rule}", captives.end):
             trigger = match.groups["trigger"]
@@ -108,6 +114,8 @@ def _continued(sentence: Sentence, captives: Captives, previous: Frame | None) -
     end = max(previous.captives.end, previous.trigger.end)
     own_verb = sentence.at("release.own_verb", captives.end)
     if sentence.before("release.part", captives.start, previous.captives.end):
+        if sentence.at("release.own_release", captives.end):
+            return None
         return replace(previous, captives=captives, rule="part", with_frame=previous, against_frame=None, part=True)
     if not own_verb and (joint := sentence.at("release.joined_later", end)) and joint.end >= captives.start:
         return replace(previous, captives=captives, rule="joined")

@@ -29,12 +29,17 @@ def directions(frames: Sequence[Frame], context: Context) -> list[Direction]:
     holders = Counter((_noun(frame), found[id(frame)].by) for frame in frames if found[id(frame)].by)
     previous: Direction | None = None
     for frame in frames:
+        # In "X were freed in exchange for Y", what is said of Y also tells about X.
+        direction, other = found[id(frame)], found.get(id(frame.against_frame))
+        if other and not other.both_ways and direction.to:
+            _fill(other, context.sides.combatant(direction.to), direction.by)
+    for frame in frames:
         direction = found[id(frame)]
         if same := found.get(id(frame.with_frame)):
             _fill(direction, same.by, same.to)
         elif (other := found.get(id(frame.against_frame))) and not other.both_ways:
             _fill(direction, other.to and context.sides.combatant(other.to), other.by)
-        elif frame.kind and previous:
+        elif (frame.kind or frame.captives.description is None) and previous:
             _fill(direction, previous.by, previous.to)
         if not direction.both_ways:
             _infer(frame, direction, holders, context)
@@ -52,11 +57,17 @@ def _stated(frame: Frame, context: Context) -> Direction:
     speaker = context.speaker(sentence, captives.start)
     if to is None and speaker and sentence.first("release.ours", captives.start, captives.end):
         to = speaker.side
-    by = frame.agent or holder_after(sentence, captives.end, limit)
+    agent = frame.agent
+    if speaker and sentence.before("release.we", frame.trigger.start):
+        agent = speaker.side
+    if agent and sentence.at("release.out_of_captivity", end):
+        # "We freed 40 from captivity" is said by the side that got them back.
+        agent, to = None, to or agent
+    holder = holder_after(sentence, captives.end, limit, context.sides.pair_at(sentence) or ())
+    by = agent or holder
     if by and to and allied(by, to):
         # "Cuba freed 40 Cubans from Haitian jails": the subject won their release.
-        by = holder_after(sentence, captives.end, limit) if frame.agent else None
-        by = None if by and allied(by, to) else by
+        by = holder if holder and not allied(holder, to) else None
     direction = Direction(by, to)
     mutual = sentence.before("release.mutual", frame.trigger.start)
     if captives.quantity and (
@@ -65,8 +76,13 @@ def _stated(frame: Frame, context: Context) -> Direction:
         direction.mirrored = True
     elif sentence.first("release.equal", captives.end, captives.end + 12):
         direction.mirrored, direction.by = True, None if mutual else by
-    elif sentence.at("release.swap_word", frame.trigger.start) and not captives.owner and not captives.named:
-        direction.both_ways = not sentence.first("release.for", end, end + 8)
+    elif (
+        frame.rule != "in_return"
+        and sentence.at("release.swap_word", frame.trigger.start)
+        and not captives.owner
+        and not captives.named
+    ):
+        direction.both_ways = not (frame.against_frame or sentence.first("release.for", end, end + 16))
         if direction.both_ways:
             direction.by = direction.to = None
     elif mutual:
@@ -90,7 +106,11 @@ def _infer(frame: Frame, direction: Direction, holders: Counter[tuple[str, Refer
             _fill(direction, None, side)
         elif frame.modality.status is Status.REFUSED:
             _fill(direction, side, None)
-    pair = sides.pair_at(sentence)
+    near = sides.pair_at(sentence)
+    pair = near and (sides.combatant(near[0]), sides.combatant(near[1]))
+    home = direction.to.country if direction.to else None
+    if home and sides.nearness(sentence).get(home) == 1:
+        _fill(direction, home, None)  # Rebels are in their own country's jails.
     if direction.by is None and direction.to and pair and any(allied(direction.to, side) for side in pair):
         _fill(direction, next(side for side in pair if not allied(direction.to, side)), None)
     noun = _noun(frame)
@@ -106,6 +126,10 @@ def _infer(frame: Frame, direction: Direction, holders: Counter[tuple[str, Refer
         _fill(direction, *pair)
     if direction.by is None and len(named := {holder for _, holder in holders}) == 1 and not frame.against_frame:
         _fill(direction, named.pop(), None)
+    speaker = context.speaker(sentence, frame.captives.start)
+    if direction.by is None and direction.to is None and speaker and pair and speaker.side in pair:
+        # A side announces the return of its own people.
+        _fill(direction, pair[pair[0] is speaker.side], speaker.side)
     if direction.by:
         _fill(direction, None, sides.opponent(direction.by, sentence))
 

@@ -8,7 +8,7 @@ from kg.extract.claims.context import Context, actor
 from kg.extract.claims.release_frames import Frame, frames
 from kg.extract.claims.release_sides import Direction, directions
 from kg.extract.text import qualifiers
-from kg.records import Claim, Evidence, Release, ReleaseKind, Status
+from kg.records import Claim, Evidence, Quantity, Release, ReleaseKind, Status
 
 # An article with fewer words such as "prisoner" or "captured" is not about captives.
 _CAPTIVITY_WORDS = 2
@@ -24,9 +24,11 @@ def find(context: Context) -> Iterator[Release]:
         for frame in frames(sentence)
         if _is_a_release(frame, context)
     ]
+    previous = ReleaseKind.GROUP
     for frame, direction in zip(found, directions(found, context), strict=True):
-        if direction.by or direction.to or frame.sentence.first("release.swap_context"):
-            yield from _releases(frame, direction, context)
+        if (direction.by or direction.both_ways or (direction.to and context.sides.main)) and not _rescue(frame):
+            previous = _kind(frame, previous)
+            yield from _releases(frame, direction, previous, context)
 
 
 def unread(document: Document, claims: Sequence[Claim]) -> Iterator[Evidence]:
@@ -56,19 +58,43 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
     return context.captivity_words >= _CAPTIVITY_WORDS or bool(sentence.first("release.captivity_word"))
 
 
-def _releases(frame: Frame, direction: Direction, context: Context) -> Iterator[Release]:
+def _rescue(frame: Frame) -> bool:
+    """Troops who free hostages, or their own people, do it by force."""
+    sentence, trigger, owner = frame.sentence, frame.trigger, frame.captives.owner
+    troops = sentence.before("release.by_force", trigger.start) or sentence.at("release.by_force_after", trigger.end)
+    if not troops or sentence.form(trigger.start) not in ("freed", "free", "liberated"):
+        return False
+    sides = [unit.side for unit in sentence.units[max(0, troops.start - 1) : troops.end] if unit.side]
+    victims = sentence.first("release.victims", frame.captives.start, frame.captives.end)
+    return not sentence.first("release.swap_context") and (
+        owner in sides or bool(victims and all(s.is_state for s in sides))
+    )
+
+
+def _running(frame: Frame) -> bool:
+    """In "freed two, bringing the total to four", what follows is about the four alone."""
+    tally = frame.sentence.first("release.total_so_far", frame.captives.end)
+    return bool(frame.sentence.first("release.running", 0, tally.start if tally else None))
+
+
+def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Context) -> Iterator[Release]:
     sentence, captives, trigger = frame.sentence, frame.captives, frame.trigger
     status = frame.modality.status
     assert status is not None
     end = max(captives.end, trigger.end)
+    quantity = captives.quantity
+    if kind is ReleaseKind.RATE and quantity:
+        # A rate has wording and no count, so that no sum can take it in.
+        rate = sentence.at("release.rate", captives.end)
+        quantity = Quantity(f"{quantity.wording} {sentence.words(rate)}" if rate else f"every {quantity.wording}")
     release = Release(
         evidence=sentence.evidence,
         words=sentence.text(captives.start, captives.end),
         rule=f"release.{frame.rule}",
         source=context.source(sentence, captives.start),
         status=status,
-        kind=_kind(frame),
-        quantity=captives.quantity,
+        kind=kind,
+        quantity=quantity,
         by=actor(direction.by),
         to=actor(direction.to),
         by_inferred=direction.by_inferred,
@@ -99,13 +125,14 @@ def _releases(frame: Frame, direction: Direction, context: Context) -> Iterator[
         )
 
 
-def _kind(frame: Frame) -> ReleaseKind:
+def _kind(frame: Frame, previous: ReleaseKind) -> ReleaseKind:
     sentence, captives = frame.sentence, frame.captives
     if frame.kind:
         return frame.kind
     if sentence.at("release.rate", captives.end) or sentence.before("release.rate_before", captives.start):
         return ReleaseKind.RATE
     if frame.modality.status is Status.COMPLETED:
-        return ReleaseKind.RUNNING_TOTAL if sentence.first("release.running") else ReleaseKind.GROUP
+        continues = previous is ReleaseKind.RUNNING_TOTAL and sentence.at("release.answering", 0)
+        return ReleaseKind.RUNNING_TOTAL if continues or _running(frame) else ReleaseKind.GROUP
     owed = frame.modality.status in (Status.AGREED, Status.PLANNED) and sentence.before("release.owed", captives.start)
     return ReleaseKind.REMAINING if owed else ReleaseKind.GROUP

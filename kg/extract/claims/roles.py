@@ -66,7 +66,7 @@ def _leads(post: Post) -> bool:
 
 
 def _team_members(sentence: Sentence) -> Iterator[Role]:
-    for rule in ("role.team_led_by", "role.leads_team"):
+    for rule in ("role.team_led_by", "role.leads_team", "role.team_includes"):
         for match in sentence.find(rule):
             holder = sentence.referents(match.get("holder"))[0]
             word = sentence.first("post.team", match.start)

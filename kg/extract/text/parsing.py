@@ -24,6 +24,7 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”„«»–‑‐\n", '\'\'"""""-
 _SPACED_INITIALS = re.compile(r"\b([A-Z]|[ap])\. ([A-Z]|m)\.")
 _LONG_WORD = re.compile(rf"\S{{{_MAX_WORD_CHARACTERS},}}")
 _SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
+_OPENERS = ("DT", "PRP", "PRP$", "CC", "IN", "RB", "EX", "WRB")
 
 
 def parse(text: str, nlp: Language) -> list[Sentence]:
@@ -46,7 +47,9 @@ def parse(text: str, nlp: Language) -> list[Sentence]:
 
 def _for_the_parser(text: str) -> str:
     """A copy of the same length with plain punctuation."""
-    plain = _SPACED_INITIALS.sub(r"\1.\2. ", text.translate(_PLAIN_PUNCTUATION))
+    plain = _SPACED_INITIALS.sub(
+        r"\1.\2. ", text.translate(_PLAIN_PUNCTUATION).replace(" - ", " — ").replace(" _ ", " — ")
+    )
     return _LONG_WORD.sub(lambda word: " " * len(word[0]), plain.replace("``", ' "').replace("''", '" '))
 
 
@@ -82,6 +85,8 @@ def _starts_sentence(token: Token) -> bool:
     last = previous.nbor(-1) if previous.text in "\"')" and previous.i else previous
     if last.text == "." and last.i and last.nbor(-1).is_lower and word.text[0].isupper():
         return True
+    if len(last) > 1 and last.text[-1] == "." and last.text[0].isalpha() and word.tag_ not in _OPENERS:
+        return False  # "U.S. Special Envoy"
     return bool(_SENTENCE_END.search(last.text)) and any(t.is_sent_start for t in (previous, token, word))
 
 

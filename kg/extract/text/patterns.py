@@ -68,6 +68,8 @@ def _translate(name: str, serial: Iterator[int]) -> str:
         raise ValueError(f"there is no pattern <{name}>")
     source = " | ".join(definitions()[name])
     elements = _ELEMENT.findall(source)
+    if "|" in (elements[0], elements[-1]):
+        raise ValueError(f"the pattern <{name}> has an empty choice")
     if set(elements[1::2]) == {"|"} and all(map(_PLAIN.fullmatch, elements[::2])):
         return rf"(?:\n(?:{'|'.join(map(re.escape, elements[::2]))})\t{_REST})"  # A word list, the common case.
     return f"(?:{''.join(_element(element, serial) for element in elements)})"

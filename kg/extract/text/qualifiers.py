@@ -31,25 +31,43 @@ def of_verb(sentence: Sentence, verb: int) -> Modality:
     if negation := sentence.first("negation", first, verb) or sentence.before("negated_subject", first):
         return Modality(Status.REFUSED, sentence.words(negation))
     if condition := sentence.before("clause.conditional", first):
-        return outer if outer and outer.status is Status.DEMANDED else Modality(None, sentence[condition.start].text)
+        word = sentence.form(condition.start)
+        # "No truce unless they are freed" asks for it; "if they are freed" only supposes it.
+        return Modality(Status.DEMANDED if word in ("unless", "until") else None, word)
     for name in family("auxiliary"):
         if auxiliary := sentence.first(name, first, verb + 1):
             if name == "auxiliary.past":
                 denial = sentence.before("denial", first)
                 return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
             if name == "auxiliary.dependent":
+                if (
+                    outer
+                    and outer.status is Status.COMPLETED
+                    and not sentence.at("cue_of_success", outer.position or 0)
+                ):
+                    outer = None  # "Welcomed the effort to free" reports no deed.
                 return outer or _in_the_frame(sentence, verb) or Modality(None, sentence.words(auxiliary))
             own = Modality(Status(name.rpartition(".")[2]), sentence.text(auxiliary.start, verb) or None)
-            return outer or _in_the_frame(sentence, verb) or own
+            # In "they demanded 20 and would free 5", the demand does not reach the second verb.
+            reaches = outer and (outer.status is not Status.DEMANDED or own.status is Status.DEMANDED)
+            return (
+                outer
+                if outer and reaches and outer.status is not Status.COMPLETED
+                else _in_the_frame(sentence, verb) or own
+            )
     # A participle or gerund has no tense of its own.
     if sentence.at("verb.finite_past", verb):
         denial = sentence.before("denial", first)
         return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
+    if sentence.before("verb.outcome", verb) and not sentence.first("clause.unreal", start, verb):
+        return Modality(Status.COMPLETED)  # "They made a swap, releasing 40"
     return outer or _from_the_clause(sentence, start, verb)
 
 
 def of_noun(sentence: Sentence, start: int, end: int) -> Modality:
     """From the words before the noun, else from what the sentence says of it."""
+    if sentence.before("dated_noun", start) and not sentence.first("clause.ahead"):
+        return Modality(Status.COMPLETED)
     opening = clause_start(sentence, start)
     if outer := _governing(sentence, opening, start):
         return outer
@@ -73,6 +91,7 @@ def _governing(sentence: Sentence, start: int, end: int) -> Modality | None:
     cues: list[tuple[Match, Status]] = [
         (match, Status(name.rpartition(".")[2])) for name in family("cue") for match in sentence.find(name, start, end)
     ]
+    cues = [(match, status) for match, status in cues if not sentence.first("clause.new_verb", match.end, end)]
     if not cues:
         return None
     nearest, status = max(cues, key=lambda cue: (cue[0].end, -cue[0].start))

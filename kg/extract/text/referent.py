@@ -32,6 +32,9 @@ class Referent:
     def is_group(self) -> bool:
         return self.kind is ActorKind.PARTY and (self.known is None or self.known.kind == "group")
 
+    def fights_for(self, other: Referent) -> bool:
+        return bool(self.known and other.known and self.known.side == other.known.id)
+
     @property
     def actor(self) -> Actor:
         known, party = self.known.id if self.known else None, self.party.actor if self.party else None

@@ -1,0 +1,42 @@
+"""The labelled articles and their scorer. The articles belong to their publishers, so they are not in this repository."""
+
+import gzip
+import importlib.util
+import json
+import os
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from kg.read import normalise
+from kg.records import Article
+
+DATA = Path(os.environ.get("KG_EVALUATION_DATA", Path(__file__).parents[2] / "shared"))
+Labels = dict[str, Any]
+
+
+def scorer() -> ModuleType:
+    spec = importlib.util.spec_from_file_location("score", DATA / "eval/score.py")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def labelled(name: str) -> list[tuple[Article, Labels]]:
+    """One of `train`, `check`, `quotes` and `topical`."""
+    if name == "topical":
+        articles, labels = DATA / "corpus/topical.jsonl.gz", Path(__file__).with_name("topical.labels.jsonl")
+    else:
+        articles, labels = DATA / f"eval/{name}.jsonl", DATA / f"eval/{name}.labels.jsonl"
+    by_id = {record["id"]: record for record in _records(articles)}
+    return [(_article(by_id[record["id"]]), record) for record in _records(labels)]
+
+
+def _article(record: dict[str, Any]) -> Article:
+    return normalise(Article(id=record["id"], text=record["text"], title=record.get("title"), date=record.get("date")))
+
+
+def _records(path: Path) -> list[dict[str, Any]]:
+    data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [json.loads(line) for line in data.splitlines() if line.strip()]

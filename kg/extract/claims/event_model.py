@@ -1,0 +1,53 @@
+"""Decides which mentions report an event, and between whom: a log-linear choice among the pairs, or none.
+
+`benchmarks/train_events.py` fits the weights.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from math import exp
+from pathlib import Path
+
+from kg.extract.cast.sides import Pair
+from kg.extract.claims.event_features import Choice, Features
+from kg.extract.claims.event_mentions import EventMention
+from kg.extract.text.referent import Referent
+
+WEIGHTS = Path(__file__).parents[1] / "rules" / "event_weights.json"
+# An event needs one mention this sure. Less sure mentions of the same pair then count as further evidence.
+SURE = 0.45
+_PLAUSIBLE = 0.25
+
+
+@cache
+def _weights() -> dict[str, float]:
+    weights: dict[str, float] = json.loads(WEIGHTS.read_text("utf-8"))
+    return weights
+
+
+def inputs(choice: Choice, pair: Pair) -> Features:
+    """What is learned about pairs is shared between the kinds of event, with a correction for each."""
+    kind, fit = choice.mention.kind, choice.pairs[pair]
+    return {f"{kind}: {name}": value for name, value in (choice.wording | fit).items()} | fit
+
+
+def probabilities(choice: Choice, weights: Mapping[str, float]) -> dict[Pair, float]:
+    odds = {
+        pair: exp(sum(weights.get(name, 0) * value for name, value in inputs(choice, pair).items()))
+        for pair in choice.pairs
+    }
+    total = 1 + sum(odds.values())
+    return {pair: value / total for pair, value in odds.items()}
+
+
+def decide(choices: Iterable[Choice]) -> Iterator[tuple[EventMention, Pair]]:
+    plausible: dict[tuple[str, frozenset[Referent]], list[tuple[float, EventMention, Pair]]] = defaultdict(list)
+    for choice in choices:
+        pair, probability = max(probabilities(choice, _weights()).items(), key=lambda item: item[1])
+        if probability >= _PLAUSIBLE:
+            plausible[choice.mention.kind, frozenset(pair)].append((probability, choice.mention, pair))
+    for reports in plausible.values():
+        if any(probability >= SURE for probability, _, _ in reports):
+            yield from ((mention, pair) for _, mention, pair in reports)
