@@ -1,38 +1,56 @@
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, BadParameter, Exit, Option
 
+from kg.cli import options
 from kg.cli.console import errors, warn
-from kg.cli.options import BaseOption, ModelOption, StoreOption
 from kg.library.building import BuildReport
 from kg.library.store import DEFAULT_STORE, Store
 
 
 def build(
-    paths: Annotated[list[Path], Argument(help="Files and folders of articles.", readable=False)],
-    store: StoreOption = DEFAULT_STORE,
-    model: ModelOption = None,
-    base: BaseOption = None,
+    paths: Annotated[list[str] | None, Argument(help=options.PATHS_HELP)] = None,
+    store: options.StoreOption = DEFAULT_STORE,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Read the stored articles again, if the rules or the model have changed.")
+    ] = False,
+    model: options.ModelOption = None,
+    base: options.BaseOption = None,
+    date: options.DateOption = None,
+    publisher: options.PublisherOption = None,
+    column: options.ColumnOption = None,
+    day_first: options.DayOrderOption = None,
 ) -> None:
     """Add articles to the store, or update them."""
-    with Store(store, model=model, base=base) as opened:
-        raise Exit(1 if add(opened, paths).problems else 0)
+    sources = options.inputs(paths or [], date, publisher, column, day_first)
+    if not sources and not refresh:
+        raise BadParameter("name the articles to add, or give --refresh")
+    with Store(store, model=model, base=base, create=bool(sources)) as opened:
+        reports = [with_progress(opened.refresh)] if refresh else []
+        reports += [with_progress(partial(opened.build, *sources))] if sources else []
+    raise Exit(max(exit_status(r.added + r.updated + r.unchanged, r.skipped, r.failed) for r in reports))
 
 
-def add(store: Store, paths: Sequence[Path]) -> BuildReport:
-    """Builds with progress on a terminal, naming each problem as it comes."""
-    shown = 0
+def exit_status(read: int, skipped: int, failed: int) -> int:
+    """A picture among the articles is no failure, but nothing except pictures is one."""
+    return int(bool(failed or (skipped and not read)))
+
+
+def with_progress(run: Callable[..., BuildReport]) -> BuildReport:
+    """Runs a build with its counts on a terminal, naming each problem as it comes."""
+    problems = warnings = 0
     with errors.status("Reading") as status:
 
         def progress(report: BuildReport) -> None:
-            nonlocal shown
-            for problem in report.problems[shown:]:
-                warn(str(problem))
-            shown = len(report.problems)
+            nonlocal problems, warnings
+            for line in (*(f"warning: {text}" for text in report.warnings[warnings:]), *report.problems[problems:]):
+                warn(str(line))
+            problems, warnings = len(report.problems), len(report.warnings)
             status.update(str(report))
 
-        report = store.build(*paths, progress=progress)
+        report = run(progress=progress)
+        progress(report)
     warn(str(report))
     return report

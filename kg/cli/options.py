@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
+
+from kg.errors import InputError
+from kg.read import CommandInput
 
 StoreOption = Annotated[Path, Option("--store", envvar="KG_STORE", help="The folder of the archive and the graph.")]
 ModelOption = Annotated[
@@ -14,3 +17,43 @@ BaseOption = Annotated[
     str | None,
     Option("--base", envvar="KG_BASE", metavar="IRI", help="The prefix of the graph's IRIs. The store remembers it."),
 ]
+
+PATHS_HELP = "Files, folders, addresses of pages or feeds, or - for standard input."
+_READING = "Reading articles"
+DateOption = Annotated[
+    str | None,
+    Option("--date", metavar="DATE", help="The date of articles that give none.", rich_help_panel=_READING),
+]
+PublisherOption = Annotated[
+    str | None,
+    Option("--publisher", metavar="NAME", help="The publisher of articles that name none.", rich_help_panel=_READING),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="FIELD=NAME",
+        help="The column or key that holds text, id, title, date, publisher or url. Repeat it for each.",
+        rich_help_panel=_READING,
+    ),
+]
+DayOrderOption = Annotated[
+    bool | None,
+    Option("--day-first/--month-first", help="How to read a date such as 03/09/2020.", rich_help_panel=_READING),
+]
+
+
+def inputs(
+    paths: list[str], date: str | None, publisher: str | None, column: list[str] | None, day_first: bool | None
+) -> list[CommandInput]:
+    """The paths with the reading options, which are checked before any store is made."""
+    columns = {}
+    for pair in column or ():
+        field, _, name = pair.partition("=")
+        if not name.strip():
+            raise BadParameter(f"{pair!r} is not written as FIELD=NAME, as in text=Story", param_hint="--column")
+        columns[field.strip().lower()] = name
+    try:
+        return [CommandInput(p, date=date, publisher=publisher, columns=columns, day_first=day_first) for p in paths]
+    except InputError as error:
+        raise BadParameter(str(error)) from None

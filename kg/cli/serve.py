@@ -1,23 +1,36 @@
 import socket
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
-from kg.cli.build import add
+from kg.cli.build import with_progress
 from kg.cli.console import warn
-from kg.cli.options import BaseOption, ModelOption, StoreOption
+from kg.cli.options import (
+    BaseOption,
+    ColumnOption,
+    DateOption,
+    DayOrderOption,
+    ModelOption,
+    PublisherOption,
+    StoreOption,
+    inputs,
+)
 from kg.errors import ParleyError
 from kg.library.store import DEFAULT_STORE, Store
 
 
 def serve(
-    paths: Annotated[list[Path] | None, Argument(help="Articles to add first.", readable=False)] = None,
+    paths: Annotated[list[str] | None, Argument(help="Articles to add first, as `kg build` takes them.")] = None,
     store: StoreOption = DEFAULT_STORE,
     host: Annotated[str, Option(envvar="KG_HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(envvar="KG_PORT", min=0, max=65535, help="0 takes any free port.")] = 8000,
     model: ModelOption = None,
     base: BaseOption = None,
+    date: DateOption = None,
+    publisher: PublisherOption = None,
+    column: ColumnOption = None,
+    day_first: DayOrderOption = None,
 ) -> None:
     """Add the paths, then serve SPARQL, REST and Turtle."""
     # Imported here so that the other commands start quickly.
@@ -25,9 +38,10 @@ def serve(
 
     from kg_api import create_app
 
+    sources = inputs(paths or [], date, publisher, column, day_first)
     with _listen(host, port) as listener, Store(store, model=model, base=base) as opened:
-        if paths:
-            add(opened, paths)
+        if sources:
+            with_progress(partial(opened.build, *sources))
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         warn(f"Serving {url} (SPARQL at /sparql, REST at /api/v1). Ctrl-C stops.")
         uvicorn.Server(uvicorn.Config(create_app(opened), log_level="warning")).run([listener])

@@ -1,4 +1,13 @@
+"""What reading has to report besides articles."""
+
 from dataclasses import dataclass
+from typing import Self
+
+from kg.errors import InputError
+
+
+class NotAnArticle(InputError):
+    """The input is sound, but holds no English text to read."""
 
 
 @dataclass(frozen=True)
@@ -7,6 +16,23 @@ class Problem:
 
     where: str
     cause: str
+    skipped: bool = False
+    """True for sound input that is no English article; false for input that is broken or out of reach."""
+
+    @classmethod
+    def from_error(cls, where: str, error: Exception) -> Self:
+        return cls(where, getattr(error, "strerror", None) or str(error), isinstance(error, NotAnArticle))
 
     def __str__(self) -> str:
         return f"{self.where}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the user should know about input that was read all the same."""
+
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"

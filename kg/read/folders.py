@@ -1,0 +1,39 @@
+"""Which files of a folder or an archive may be articles."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from kg.read.problem import Problem
+
+_HOUSEKEEPING = re.compile(
+    r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?", re.IGNORECASE | re.DOTALL
+)
+
+
+def is_housekeeping(name: str) -> bool:
+    return name not in (".", "..") and bool(_HOUSEKEEPING.fullmatch(name))
+
+
+def files_in(folder: Path) -> Iterator[Path | Problem]:
+    """The files below a folder, in the order of their names. A folder that links lead to twice is read once."""
+    waiting, visited = [folder], set()
+    while waiting:
+        path = waiting.pop()
+        try:
+            if not path.is_dir():
+                yield path if path.is_file() else Problem(str(path), "not a regular file", skipped=True)
+            elif (real := os.path.realpath(path)) not in visited:
+                visited.add(real)
+                waiting += sorted(filter(_may_hold_articles, path.iterdir()), reverse=True)
+        except OSError as error:
+            yield Problem.from_error(str(path), error)
+
+
+def _may_hold_articles(path: Path) -> bool:
+    # A browser saves the images and frames of "a.html" in "a_files".
+    page = path.name.removesuffix("_files")
+    assets = page != path.name and any(path.with_name(page + suffix).exists() for suffix in (".html", ".htm"))
+    store = os.path.isfile(path / "archive.sqlite")  # noqa: PTH113 - Path.is_file raises in a forbidden folder.
+    return not (is_housekeeping(path.name) or assets or store)

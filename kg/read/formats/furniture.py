@@ -1,0 +1,74 @@
+"""What surrounds and interrupts the article on a page: menus, captions, teasers and appeals."""
+
+import re
+
+from lxml import etree
+
+from kg.read.formats.markup import NEVER_TEXT, Element, text_of
+from kg.read.text.wrapping import ends_sentence
+
+_LABEL = re.compile(
+    r"(?:^|[\s_-])(?:caption|credits?|newsletter|promo|teaser|related|recirc\w*|read-?more|byline|author-?(?:bio|box)"
+    r"|advert\w*|cookies?|consent|sr-only|visually-?hidden)(?:$|[\s_-])",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(
+    r"(?:(?:read|see) (?:more|also|next)|also (?:read|see)|related(?: \w+)?|recommended|watch|listen|more on this \w+"
+    r"|read|photo|image|(?:photo|image) (?:credit|caption|source))\s*(?:[:|»›>]|[-–—] |\W*$)"
+    r"|click here\b|(?:sign up|subscribe) (?:for|to|here|now|today)\b|follow us on\b|continue reading\b"
+    r"|(?:advertisement|share this(?: \w+)?|comments|story continues below.*)\W*$|(?:copyright )?©|copyright \d{4}",
+    re.IGNORECASE,
+)
+_MAX_POINTER_CHARACTERS = 300
+_LONG_PARAGRAPH = 80
+
+
+def is_pointer(paragraph: str) -> bool:
+    """Whether a paragraph only sends the reader elsewhere, or has no words."""
+    short = len(paragraph) < _MAX_POINTER_CHARACTERS
+    return short and (bool(_POINTER.match(paragraph.strip())) or not re.search(r"[^\W_]", paragraph))
+
+
+def remove_furniture(tree: Element) -> None:
+    etree.strip_elements(tree, *(tag for tag in NEVER_TEXT if tag != "title"), with_tail=False)
+    total = len(text_of(tree))
+    prose = _prose(tree)
+    for element in list(tree.iter()):
+        labelled = _LABEL.search(f"{element.get('class', '')} {element.get('id', '')}")
+        if element.getparent() is None or element.tag in ("body", "article", "main", "h1"):
+            continue
+        # Sites also put such labels on the wrapper of the whole article, and such words on a link in a sentence.
+        if (labelled or element.tag in ("nav", "footer", "aside")) and not _in_sentence(element):
+            if _prose(element) <= prose / 3 and len(text_of(element)) < 0.9 * total:
+                element.drop_tree()
+        elif element.tag in ("p", "li", "h2", "h3", "h4") and _is_teaser(element):
+            element.drop_tree()
+    _flatten_prose(tree)
+
+
+def _prose(element: Element) -> int:
+    return sum(len(text_of(paragraph)) for paragraph in element.iter("p"))
+
+
+def _in_sentence(element: Element) -> bool:
+    parent = element.getparent()
+    return element.tag == "a" and bool((parent.text or "").strip() or (element.tail or "").strip())
+
+
+def _is_teaser(element: Element) -> bool:
+    """A paragraph that is nothing but a link is another article's headline."""
+    text = text_of(element)
+    linked = sum(len(text_of(link)) for link in element.iter("a") if link.get("href"))
+    return bool(text) and linked >= 0.9 * len(text) and not text.endswith((".", '."', ".”"))
+
+
+def _flatten_prose(tree: Element) -> None:
+    """trafilatura drops a paragraph that is rich in links, and may break one at a link, so prose loses its tags."""
+    for element in list(tree.iter("p", "div")):
+        own = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+        if element.tag == "p" and (len(own) > _LONG_PARAGRAPH / 2 and ends_sentence(text_of(element))):
+            etree.strip_tags(element, "a", "span", "em", "strong", "b", "i", "u", "time", "abbr")
+        elif len(own) > _LONG_PARAGRAPH:
+            for child in list(element):
+                if child.tag == "a":
+                    child.drop_tag()

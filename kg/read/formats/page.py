@@ -1,0 +1,67 @@
+"""Web pages, as HTML or as a browser's single-file archive."""
+
+import email
+import email.policy
+import logging
+import re
+from dataclasses import replace
+
+from trafilatura import bare_extraction
+
+from kg.read.draft import Draft, File
+from kg.read.formats.furniture import is_pointer, remove_furniture
+from kg.read.formats.markup import Element, paragraphs, parse_html, text_of
+from kg.read.formats.page_facts import page_facts
+from kg.read.limits import MAX_RECORD_CHARACTERS, too_long, whole
+from kg.read.problem import NotAnArticle
+from kg.read.text.dates import dates_in
+from kg.read.text.decoding import decode
+from kg.read.text.heading import take_heading
+
+_SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
+
+# What it would log is reported as a Problem, with the file's name.
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+
+
+def read_page(file: File) -> Draft:
+    return _page(decode(whole(file.stream), file.charset), file.where, file.url)
+
+
+def read_mhtml(file: File) -> Draft:
+    for part in email.message_from_bytes(whole(file.stream), policy=email.policy.default).walk():
+        if part.get_content_type() == "text/html" and isinstance(data := part.get_payload(decode=True), bytes):
+            return _page(decode(data, part.get_content_charset()), file.where, part["Content-Location"])
+    raise NotAnArticle("the file holds no web page")
+
+
+def _page(markup: str, where: str, url: str | None) -> Draft:
+    tree = parse_html(markup)
+    saved_from = _SAVED_FROM.search(markup[:2_000])
+    facts = page_facts(tree, where, url and str(url))
+    headings = {text_of(heading) for heading in tree.iter("h1")}
+    remove_furniture(tree)
+    body = [text for text in _main_text(tree) if not is_pointer(text) and " ".join(text.split()) not in headings]
+    if not body:
+        raise NotAnArticle("no article was found in the page; it may need JavaScript or a login")
+    draft = take_heading(replace(facts, text="\n\n".join(body)), headline=False)
+    return replace(draft, date=draft.date or _shown_date(markup), url=draft.url or (saved_from and saved_from[1]))
+
+
+def _main_text(tree: Element) -> list[str]:
+    if len(text_of(tree)) > MAX_RECORD_CHARACTERS:
+        raise too_long()
+    document = bare_extraction(tree, include_comments=False)
+    return list(paragraphs(document.body)) if document is not None and not isinstance(document, dict) else []
+
+
+def _shown_date(markup: str) -> str | None:
+    """A date in an element that is marked as one, outside the menus and teasers."""
+    tree = parse_html(markup)
+    marked = "//*[contains(@class, 'date') or contains(@class, 'publish') or contains(@class, 'byline')]"
+    for element in tree.xpath(f"{marked}[not(ancestor::aside or ancestor::nav or ancestor::footer or ancestor::a)]")[
+        :20
+    ]:
+        if len(text := text_of(element)) < 200 and (found := dates_in(text)):
+            return found[0]
+    return None

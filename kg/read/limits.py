@@ -1,0 +1,41 @@
+"""How much input Parley accepts. All are far above real news, and docs/inputs.md states each."""
+
+from typing import IO
+
+from kg.errors import InputError
+
+MEGABYTE = 1_000_000
+
+MAX_CHARACTERS = 500_000
+MAX_FIELD_CHARACTERS = 1_000  # An id, a title or a publisher.
+MAX_URL_CHARACTERS = 8_000
+MAX_RECORD_CHARACTERS = 4_000_000  # A row, a JSON value or a text file, with its escapes and markup.
+MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # What has to be read whole: a page, a feed, a PDF or a download.
+MAX_PDF_PAGES = 500
+MAX_ELEMENTS = 50_000
+MAX_ELEMENT_DEPTH = 250
+MAX_JSON_DEPTH = 20
+MAX_ARCHIVE_DEPTH = 4
+# News packs to a fifth of its size, and a decompression bomb to a thousandth.
+MAX_UNPACKED_RATIO = 250
+FREELY_UNPACKED_BYTES = 32 * MEGABYTE
+
+
+def whole(stream: IO[bytes]) -> bytes:
+    data = stream.read(MAX_DOCUMENT_BYTES + 1)
+    check_document_size(len(data))
+    return data
+
+
+def check_document_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise InputError(f"larger than the limit of {MAX_DOCUMENT_BYTES // MEGABYTE} MB for one document")
+
+
+def check_unpacked_size(unpacked: int, packed: int) -> None:
+    if unpacked > FREELY_UNPACKED_BYTES + MAX_UNPACKED_RATIO * packed:
+        raise InputError(f"unpacks to more than the limit of {MAX_UNPACKED_RATIO} times its size")
+
+
+def too_long() -> InputError:
+    return InputError(f"longer than the limit of {MAX_CHARACTERS:,} characters for one article")

@@ -1,0 +1,1 @@
+"""What all formats share: encodings, line wrapping, dates, headings and language."""

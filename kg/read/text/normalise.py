@@ -1,0 +1,71 @@
+"""The one place where text changes. Every offset is taken afterwards."""
+
+import re
+import unicodedata
+
+from kg.errors import InputError
+from kg.read.limits import MAX_CHARACTERS, MAX_FIELD_CHARACTERS, MAX_URL_CHARACTERS
+from kg.read.problem import NotAnArticle
+from kg.read.text.dates import parse_date
+from kg.read.text.wrapping import unwrap
+from kg.records import Article, digest
+
+_LINE_BREAK = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+# Control characters and lone surrogates cannot be written as XML or UTF-8.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+_MAX_REPAIRS = 5
+
+
+def normalise(article: Article) -> Article:
+    """The article as it is stored. Normalising it again changes nothing."""
+    _check_length("text", article.text, MAX_CHARACTERS)
+    for name in ("id", "title", "publisher"):
+        _check_length(name, getattr(article, name), MAX_FIELD_CHARACTERS)
+    _check_length("url", article.url, MAX_URL_CHARACTERS)
+    text = unwrap(clean(article.text))
+    if not text:
+        raise NotAnArticle("the text is empty")
+    url, date = _line(article.url), _line(article.date)
+    return Article(
+        id=_line(article.id) or digest(url or text),
+        text=text,
+        title=_line(clean(article.title or "")),
+        date=date and parse_date(date),
+        publisher=_line(clean(article.publisher or "")),
+        url=url,
+    )
+
+
+def clean(text: str) -> str:
+    """Text with mojibake undone, plain spaces and line breaks, and composed accents. Quotation marks stay."""
+    # Dropping an invisible character can uncover mojibake, and undoing mojibake can uncover an invisible character.
+    for _ in range(_MAX_REPAIRS):
+        before, text = text, _tidy(_repair(text))
+        if text == before:
+            break
+    return text
+
+
+def _check_length(name: str, value: str | None, limit: int) -> None:
+    if value and len(value) > limit:
+        raise InputError(f"the {name} has {len(value):,} characters; the limit is {limit:,}")
+
+
+def _repair(text: str) -> str:
+    if text.isascii() and "&" not in text:
+        return text
+    import ftfy  # Slow to import, and plain ASCII has no need of it.
+
+    return ftfy.fix_text(text, uncurl_quotes=False, unescape_html=True, fix_line_breaks=False, normalization=None)
+
+
+def _tidy(text: str) -> str:
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", re.sub("\r{3,}", "\r\r", text))))
+    lines = (" ".join(line.split()) for line in text.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _line(text: str | None) -> str | None:
+    return " ".join(_tidy(text or "").split()) or None

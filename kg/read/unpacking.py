@@ -1,0 +1,136 @@
+"""Opening containers, and handing each file in them to the reader of its format."""
+
+import gzip
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from typing import Any, cast
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from kg.errors import InputError
+from kg.read.detection import detect, stem
+from kg.read.draft import Draft, File, Item, Result
+from kg.read.finishing import finish, settle_day_order
+from kg.read.folders import is_housekeeping
+from kg.read.inputs import Input
+from kg.read.limits import MAX_ARCHIVE_DEPTH, check_unpacked_size
+from kg.read.problem import NotAnArticle, Problem
+from kg.read.streams import Allowance, buffered, seekable
+
+# Named rather than imported, because their libraries take seconds to load.
+_ONE_ARTICLE = {
+    "text": "plain:read_text",
+    "markdown": "plain:read_markdown",
+    "page": "page:read_page",
+    "mhtml": "page:read_mhtml",
+    "pdf": "pdf:read_pdf",
+    "docx": "docx:read_docx",
+}
+_MANY_ARTICLES = {
+    "json": "json_values:read_json",
+    "jsonl": "json_records:read_json_lines",
+    "table": "delimited:read_delimited",
+    "xlsx": "workbook:read_workbook",
+    "feed": "feed:read_feed",
+}
+_OFFICE_PARTS = {"word/document.xml": "docx", "xl/workbook.xml": "xlsx"}
+
+
+def articles_in(file: File, options: Input) -> Iterator[Result]:
+    for item in drafts_in(file, options):
+        yield from finish(item, options)
+
+
+def drafts_in(file: File, options: Input) -> Iterator[Item]:
+    """Everything in a file. Whatever is wrong with the file comes as a Problem."""
+    return _Unpacker(Allowance(file.stream), options).read(replace(file, columns=options.columns), 0)
+
+
+class _Unpacker:
+    def __init__(self, allowance: Allowance, options: Input) -> None:
+        self._allowance, self._options = allowance, options
+
+    def read(self, file: File, depth: int) -> Iterator[Item]:
+        return _guarded(file.where, self._read(file, depth))
+
+    def _read(self, file: File, depth: int) -> Iterator[Item]:
+        format = detect(file)
+        containers = {"gzip": self._gzip, "zip": self._zip, "warc": self._warc}
+        if format not in containers:
+            yield from self._drafts(file, format)
+        elif depth < MAX_ARCHIVE_DEPTH:
+            yield from containers[format](file, depth + 1)
+        else:
+            raise InputError(f"archives are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}")
+
+    def _drafts(self, file: File, format: str) -> Iterator[Item]:
+        if format in _ONE_ARTICLE:
+            draft: Draft = _reader(_ONE_ARTICLE[format])(file)
+            # An address is a better id than its last segment, which may be "index".
+            name = "" if file.url else stem(file.name)
+            yield replace(draft, id=draft.id or name, url=file.url or draft.url, file_name=name)
+            return
+        items = _guarded(file.where, _reader(_MANY_ARTICLES[format])(file))
+        yield from settle_day_order(items) if self._options.day_first is None else items
+
+    def _gzip(self, file: File, depth: int) -> Iterator[Item]:
+        name = file.name[:-3] if file.name.lower().endswith(".gz") else file.name
+        with gzip.GzipFile(fileobj=file.stream) as unpacked:
+            yield from self.read(replace(file, stream=buffered(unpacked, self._allowance), name=name), depth)
+
+    def _zip(self, file: File, depth: int) -> Iterator[Item]:
+        with seekable(file.stream) as stream, ZipFile(stream) as archive:
+            self._allowance.spend(0)  # The index is at the end, so now the whole size is known.
+            names = set(archive.namelist())
+            if office := next((format for part, format in _OFFICE_PARTS.items() if part in names), None):
+                self._allowance.spend(sum(member.file_size for member in archive.infolist()))
+                yield from self._drafts(replace(file, stream=stream), office)
+                return
+            if "mimetype" in names or "[Content_Types].xml" in names:
+                raise NotAnArticle("an office document that is neither docx nor xlsx: save it as one of those")
+            members = [member for member in archive.infolist() if _may_be_article(member)]
+            if not members:
+                raise NotAnArticle("the archive holds no articles")
+            for member in sorted(members, key=lambda member: member.filename):
+                where = f"{file.where}/{member.filename}"
+                yield from _guarded(where, self._member(archive, member, where, depth))
+
+    def _member(self, archive: ZipFile, member: ZipInfo, where: str, depth: int) -> Iterator[Item]:
+        if member.flag_bits & 1:
+            raise InputError("protected by a password")
+        check_unpacked_size(member.file_size, member.compress_size)
+        with archive.open(member) as packed:
+            stream, name = buffered(packed, self._allowance), _path(member).name
+            file = File(stream=stream, where=where, name=name, columns=self._options.columns, chosen=False)
+            yield from self.read(file, depth)
+
+    def _warc(self, file: File, depth: int) -> Iterator[Item]:
+        from kg.read.formats.warc import captures
+
+        for capture in captures(file, self._allowance):
+            yield from [capture] if isinstance(capture, Problem) else self.read(capture, depth)
+
+
+def _path(member: ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/"))
+
+
+def _may_be_article(member: ZipInfo) -> bool:
+    return not member.is_dir() and not any(map(is_housekeeping, _path(member).parts))
+
+
+def _reader(name: str) -> Callable[[File], Any]:
+    return cast(Callable[[File], Any], resolve_name(f"kg.read.formats.{name}"))
+
+
+def _guarded(where: str, items: Iterator[Item]) -> Iterator[Item]:
+    try:
+        yield from items
+    except (BadZipFile, gzip.BadGzipFile, EOFError, zlib.error) as error:
+        yield Problem(where, f"a broken archive: {error}")
+    except (InputError, OSError) as error:
+        yield Problem.from_error(where, error)
+    except Exception as error:  # Parsers of damaged files fail in many ways, and the other files must still be read.
+        yield Problem(where, f"a damaged file ({type(error).__name__}: {str(error)[:200]})")

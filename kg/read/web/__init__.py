@@ -1,0 +1,1 @@
+"""Fetching pages and feeds for the command line."""
