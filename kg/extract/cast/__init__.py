@@ -1,6 +1,6 @@
 """Who is meant: marks every name and description in an article with its referent."""
 
-from kg.extract.cast import bodies, descriptions, groups, known, people, posts
+from kg.extract.cast import affiliation, bodies, descriptions, groups, known, people, posts, pronouns
 from kg.extract.cast.document import Document
 from kg.extract.cast.known import Lexicon
 from kg.extract.cast.sides import Sides
@@ -27,5 +27,7 @@ def assemble(article: Article, sentences: list[Sentence], lexicon: Lexicon) -> D
         mark_numbers(sentence)
     descriptions.mark(document, lexicon)
     bodies.affiliate(document)
-    posts.mark(document)
+    pronouns.mark(document)
+    document.posts = [post for sentence in sentences for post in posts.find(sentence)]
+    affiliation.complete(document)
     return document

@@ -1,5 +1,8 @@
 """Marks armed groups that no list knows, from the way that the article describes them."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
 from kg.extract.cast.document import Document
 from kg.extract.cast.names import Spellings, acronym_after
 from kg.extract.text.referent import Referent
@@ -14,8 +17,11 @@ def mark(document: Document) -> None:
             name = match.get("name")
             if name and _is_a_name(sentence, name, document):
                 _introduce(sentence, match, name, spellings)
+    for name in _acting_like_groups(document):
+        spellings.add(spellings.get(name) or Referent(ActorKind.PARTY, name), name)
     for sentence in document.sentences:
         spellings.mark(sentence, "@party")
+    _place_groups(document)
     by_country: dict[tuple[Referent | None, str], Referent] = {}
     for sentence in document.sentences:
         for match in sentence.backwards("group.by_country"):
@@ -27,11 +33,65 @@ def mark(document: Document) -> None:
                 sentence.merge(match.start, match.end, "@party", by_country.setdefault((country, noun), group))
 
 
+def _place_groups(document: Document) -> None:
+    """A group is at home in the state that qualifies its name, or else the one that the article keeps setting it in."""
+    scenes = Counter(
+        r
+        for sentence in document.sentences
+        for m in sentence.find("group.scene")
+        for r in sentence.referents(m)
+        if r.is_state
+    )
+    for sentence, position, unit in document.units():
+        group = unit.referent
+        if group and group.is_group and not group.known and not group.country:
+            qualifier = sentence.referents(sentence.before("group.qualifier", position))
+            group.country = next((state for state in qualifier if state.is_state), None)
+    for group in document.party_counts():
+        if group.is_group and not group.known and not group.country and scenes:
+            group.country = scenes.most_common(1)[0][0]
+
+
+def _acting_like_groups(document: Document) -> Iterator[str]:
+    """Names that are never described, but stand where only a party to a conflict would: "a truce with X"."""
+    if sum(bool(sentence.first("topic.conflict")) for sentence in document.sentences) * 8 < len(document.sentences):
+        return
+    signs: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in document.sentences:
+        for name in sentence.find("group.bare_name"):
+            if not _is_a_name(sentence, name, document) or sentence.first("group.institution", name.start, name.end):
+                continue
+            seen = signs[sentence.words(name)]
+            seen[sentence[name.end - 1].tokens[0].ent_type_] += 1
+            seen["strong"] += bool(
+                sentence.before("group.strong_before", name.start) or sentence.at("group.strong_after", name.end)
+            )
+            seen["weak"] += bool(
+                sentence.before("group.weak_before", name.start) or sentence.at("group.weak_after", name.end)
+            )
+            seen["personal"] += bool(sentence.before("person.title_before", name.start))
+            seen["local"] += bool(sentence.before("group.place_before", name.start))
+    for label, seen in signs.items():
+        organisation = seen["ORG"] + seen["NORP"]
+        if (
+            seen["personal"]
+            or seen["local"] > seen["strong"]
+            or seen["PERSON"] + seen["GPE"] > organisation + 2 * seen["strong"]
+        ):
+            continue
+        if 2 * seen["strong"] + seen["weak"] >= (2 if organisation else 3):
+            yield label
+
+
 def _is_a_name(sentence: Sentence, name: Match, document: Document) -> bool:
     if sentence.first("group.not_a_name", name.start, name.end) and name.end - name.start < 3:
         return False
     if name.end - name.start > 1:
-        return True
+        return (
+            (not sentence.words(name).isupper()
+            and sentence[name.start].tokens[0].ent_type_ != "PERSON")
+            or bool(sentence.first("group.kind", name.start, name.end))
+        )
     # One capitalised word may just be opening its sentence.
     token = sentence[name.start].tokens[0]
     opening = name.start == 0 or sentence[name.start - 1].tokens[0].is_punct

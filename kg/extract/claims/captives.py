@@ -1,7 +1,7 @@
 """Phrases that name captives: "40 wounded Cuban soldiers", "another 200", "the hostages", "Ana Ruiz"."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kg.extract.text.patterns import family
 from kg.extract.text.referent import Referent
@@ -19,6 +19,10 @@ class Captives:
     """The side that the phrase says they belong to."""
     named: tuple[Referent, ...] = ()
     plainly_captive: bool = False
+    other_nationality: Referent | None = None
+    whole: int | None = None
+    """Where the larger number is, in "80 of the 240 hostages"."""
+    is_whole: bool = False
 
 
 def phrases(sentence: Sentence) -> Iterator[Captives]:
@@ -28,6 +32,8 @@ def phrases(sentence: Sentence) -> Iterator[Captives]:
         found = _counted(sentence, position) or _named(sentence, position) or _uncounted(sentence, position)
         if found:
             yield found
+            if found.whole is not None:
+                yield replace(found, start=found.whole, quantity=sentence[found.whole].quantity, is_whole=True)
         position = found.end if found else position + 1
 
 
@@ -70,6 +76,8 @@ def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity 
         quantity,
         description=sentence.words(who),
         owner=owners[-1 if dual else 0] if owners else None,
+        other_nationality=owners[0] if dual else None,
+        whole=whole.start if (whole := match.get("whole")) else None,
         plainly_captive=bool(sentence.first("release.captivity_word", who.start, who.end)),
     )
 

@@ -97,6 +97,8 @@ class _Reader:
         named = [pair for pair in every if frozenset(pair) in (mention.stated, self.last_stated.get(mention.kind))]
         faced = [pair for pair in every if mention.counterpart in pair]
         candidates = [pair for pair in likeliest if fit[pair]] + named + sorted(faced, key=fit.__getitem__)[-3:]
+        if mention.wording in ("between", "compound", "by"):
+            candidates = [pair for pair in every if frozenset(pair) == mention.stated]
         best = max(fit.values(), default=0) or 1
         return {pair: self._pair(mention, pair, near) | _present({"fit": fit[pair] / best}) for pair in candidates}
 

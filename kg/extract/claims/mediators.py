@@ -25,7 +25,7 @@ def find(document: Document) -> list[Mediation]:
     for sentence in document.sentences:
         if sentence.first("mediation.sign"):
             found += list(_by_pattern(sentence)) or _by_subject(sentence)
-    return found
+    return sorted([*found, *_by_title(document)], key=lambda mediation: mediation.sentence.number)
 
 
 def _by_pattern(sentence: Sentence) -> Iterator[Mediation]:
@@ -38,12 +38,22 @@ def _by_pattern(sentence: Sentence) -> Iterator[Mediation]:
 def _by_subject(sentence: Sentence) -> Iterator[Mediation]:
     """Where other words stand between the subject and "mediated", or it is a pronoun, the parse finds it."""
     for verb in sentence.find("mediation.verb"):
-        head = subject(sentence, verb.start)
-        mediator = None if head is None else actor_at(sentence, head)
-        if mediator and not sentence.before("mediation.not_done", verb.start):
-            match = Match(verb.start, verb.end, {"who": verb})
-            if _is_real(sentence, match):
-                yield Mediation(sentence, match, "mediator.parsed", _whole(mediator))
+        match = Match(verb.start, verb.end, {"who": verb})
+        if sentence.before("mediation.not_done", verb.start) or not _is_real(sentence, match):
+            continue
+        possessor = sentence.before("mediation.possessor", verb.start)
+        head = possessor.start if possessor else subject(sentence, verb.start)
+        if head is None or sentence.form(head) == "government":
+            continue
+        heads = [head, *(sentence.position(token) for token in sentence[head].head.conjuncts)]
+        for mediator in filter(None, (actor_at(sentence, position) for position in heads)):
+            yield Mediation(sentence, match, "mediator.parsed", _whole(mediator))
+
+
+def _by_title(document: Document) -> Iterator[Mediation]:
+    for post in document.posts:
+        if post.holder and post.sentence.form(post.position) == "mediator" and not post.former:
+            yield Mediation(post.sentence, Match(post.position, post.position + 1, {}), "mediator.title", post.holder)
 
 
 def _is_real(sentence: Sentence, match: Match) -> bool:

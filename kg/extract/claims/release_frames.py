@@ -36,6 +36,11 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
     previous: Frame | None = None
     waiting: list[Captives] = []
     for captives in phrases(sentence):
+        if captives.is_whole:
+            # Of "freed 250 of the 750 that it is to release", only the relative clause is about the 750.
+            if (whole := _before_trigger(sentence, captives)) and whole.rule == "relative":
+                yield whole
+            continue
         if waiting and not captives.description and sentence.at("captives.of_whom", captives.start + 1):
             captives = replace(waiting[0], start=captives.start, end=captives.end, quantity=captives.quantity, named=())
         frame = (
@@ -66,7 +71,7 @@ def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
         if match := sentence.before(f"release.frame.{rule}", captives.start):
             trigger = match.groups["trigger"]
             if rule == "nominal":
-                owner = sentence.referents(sentence.before("release.owner", trigger.start))
+                owner = sentence.referents(sentence.before("release.owner", trigger.start) or match.get("agent"))
                 modality = qualifiers.of_noun(sentence, trigger.start, captives.end)
                 return Frame(sentence, captives, rule, trigger, modality, agent=owner[-1].side if owner else None)
             if rule == "active" and sentence.before("release.as_adjective", trigger.start):

@@ -82,7 +82,7 @@ def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Co
     status = frame.modality.status
     assert status is not None
     end = max(captives.end, trigger.end)
-    quantity = captives.quantity
+    quantity, following = captives.quantity, sentence.first("release.verb", end)
     if kind is ReleaseKind.RATE and quantity:
         # A rate has wording and no count, so that no sum can take it in.
         rate = sentence.at("release.rate", captives.end)
@@ -104,7 +104,7 @@ def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Co
         when=context.when(sentence, trigger.start, trigger.end, status),
         cue=frame.modality.cue,
         condition=None if status is Status.COMPLETED else qualifiers.condition(sentence, end),
-        exception=qualifiers.exception(sentence, end),
+        exception=qualifiers.exception(sentence, end, following.start if following else None),
         part=frame.part,
         additional=bool(
             sentence.before("release.additional", captives.start) or sentence.form(captives.start + 1) == "more"

@@ -18,9 +18,12 @@ _FUNCTIONS = {
 
 def find(context: Context) -> list[Role]:
     roles = [role for post in context.document.posts if (role := _from_title(post))]
+    last_team: Referent | None = None
     for sentence in context.document.sentences:
-        if sentence.first("role.team_word"):
-            roles += _team_members(sentence)
+        if word := sentence.first("role.any_team"):
+            opening = sentence.referents(sentence.first("role.sender", 0, word.start))
+            last_team = _team_at(sentence, word) or (opening[0].side if opening else None) or last_team
+            roles += _team_members(sentence, last_team)
             roles += _delegations(sentence, context)
     # One claim for each role. A mention that does not say for whom adds nothing to one that does.
     stated = {(role.holder, role.function) for role in roles if role.principal and not role.inferred}
@@ -65,27 +68,26 @@ def _leads(post: Post) -> bool:
     )
 
 
-def _team_members(sentence: Sentence) -> Iterator[Role]:
+def _team_members(sentence: Sentence, last_team: Referent | None) -> Iterator[Role]:
     for rule in ("role.team_led_by", "role.leads_team", "role.team_includes"):
         for match in sentence.find(rule):
-            holder = sentence.referents(match.get("holder"))[0]
-            word = sentence.first("post.team", match.start)
-            assert word is not None
+            word = sentence.first("role.any_team", match.start) or match
             team = _team_at(sentence, word)
-            principal = (
-                holder.party if team is None or (holder.party and team.is_state and holder.party.is_group) else team
-            )
-            yield Role(
-                evidence=sentence.evidence,
-                words=f"{holder.label}: {sentence.words(word)}",
-                rule=rule,
-                holder=holder.actor,
-                function=Function.NEGOTIATOR,
-                title=sentence.words(word),
-                principal=actor(principal),
-                delegation=_delegation(principal),
-                inferred=principal is not team,
-            )
+            for holder in sentence.referents(match.get("holder")):
+                if holder.kind is not ActorKind.PERSON:
+                    continue
+                principal = team or holder.party or last_team
+                yield Role(
+                    evidence=sentence.evidence,
+                    words=f"{holder.label}: {sentence.words(word)}",
+                    rule=rule,
+                    holder=holder.actor,
+                    function=Function.NEGOTIATOR,
+                    title=sentence.words(word),
+                    principal=actor(principal),
+                    delegation=_delegation(principal),
+                    inferred=principal is not team,
+                )
 
 
 def _team_at(sentence: Sentence, word: Match) -> Referent | None:

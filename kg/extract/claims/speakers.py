@@ -25,13 +25,31 @@ class Attribution:
     may_trail: bool
     """What follows the verb reads as an afterthought, so the words reported may be those before it."""
     needs_quote: bool = False
+    in_a_relative: bool = False
 
 
 def attributions(sentence: Sentence, document: Document, quoting: bool) -> Iterator[Attribution]:
     found = list(_cues(sentence, "speech.cue", document))
-    if quoting and not found:
-        found = list(_cues(sentence, "speech.loose_verb", document))
+    if quoting:
+        # "An aide who said so" is not the speaker of a quotation elsewhere in the sentence, if another can be.
+        main = [cue for cue in found if not cue.in_a_relative]
+        found = main or list(_cues(sentence, "speech.loose_verb", document)) or found
+    if not found and quoting and (signed := sentence.first("speech.signature")):
+        speaker, mention = _identify(sentence, signed.groups["speaker"], document)
+        found = [Attribution(sentence, sentence[signed.start].start, len(sentence), speaker, mention, None, True, True)]
     yield from found
+
+
+def introduced(document: Document, quotation: Sentence) -> Attribution | None:
+    """The person who is the subject of the sentence before a bare quotation, in the same paragraph or with a colon."""
+    before = document.sentences[quotation.number - 1] if quotation.number else None
+    if before is None or (before.paragraph != quotation.paragraph and before.form(len(before) - 1) != ":"):
+        return None
+    for unit in before.units:
+        person = unit.referent if unit.referent and unit.referent.kind is ActorKind.PERSON else None
+        if person and not unit.quoted and unit.head.dep_ == "nsubj" and unit.head.head.dep_ == "ROOT":
+            return Attribution(before, unit.start, len(before), person, unit.text, None, False)
+    return None
 
 
 def _cues(sentence: Sentence, pattern: str, document: Document) -> Iterator[Attribution]:
@@ -58,6 +76,7 @@ def _cues(sentence: Sentence, pattern: str, document: Document) -> Iterator[Attr
             outlet=sentence.words(name) if outlet and (name := outlet.get("outlet")) else None,
             may_trail=phrase.start > verb.start or bool(sentence.at("speech.afterthought", end)),
             needs_quote=pattern == "speech.loose_verb",
+            in_a_relative=bool(sentence.before("speech.in_a_relative", verb.start)),
         )
 
 
@@ -65,7 +84,7 @@ def _speaker_phrase(sentence: Sentence, verb: Match) -> Match | None:
     inverted = sentence.at("speech.inverted", verb.end)
     if sentence.at("speech.according_to", verb.start):
         return sentence.at("speech.noun_phrase", verb.end)
-    if inverted and sentence.before("speech.before_inversion", verb.start):
+    if inverted and sentence.before("speech.before_inversion", verb.start) and _may_invert(sentence, verb):
         return inverted.get("speaker")
     if (plain := sentence.before("speech.plain_subject", verb.start)) and (phrase := plain.get("speaker")):
         return phrase
@@ -74,6 +93,11 @@ def _speaker_phrase(sentence: Sentence, verb: Match) -> Match | None:
         return sentence.before("speech.speaker", head + 1)
     adjacent = sentence.before("speech.subject", verb.start)
     return adjacent.get("speaker") if adjacent else None
+
+
+def _may_invert(sentence: Sentence, verb: Match) -> bool:
+    """In "Ana Ruiz, a spokeswoman, told Reuters" the name after the verb is the listener."""
+    return not sentence.at("speech.takes_an_object", verb.start)
 
 
 def _identify(sentence: Sentence, phrase: Match, document: Document) -> tuple[Referent, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kg.extract.cast import Document
-from kg.extract.claims.speakers import Attribution, attributions
+from kg.extract.claims.speakers import Attribution, attributions, introduced
 from kg.extract.text.quotes import Quote
 from kg.extract.text.referent import Referent
 from kg.extract.text.sentence import Sentence
@@ -34,9 +34,12 @@ def find(document: Document) -> list[Speech]:
         if cues:
             found += _attributed(passage, quotes, cues)
             last, last_passage = cues[-1], number
-        elif last and number - last_passage == 1 and _floats(passage, quotes):
-            found.append(_speech(passage, last, "statement.floating", _spans(quotes), direct=True))
-            last_passage = number
+        elif _floats(passage, quotes):
+            if number - last_passage > 1:
+                last = introduced(document, passage[0])
+            if last:
+                found.append(_speech(passage, last, "statement.floating", _spans(quotes), direct=True))
+                last_passage = number
     return sorted(found, key=lambda speech: speech.start)
 
 

@@ -82,12 +82,19 @@ def _starts_sentence(token: Token) -> bool:
     word = token.nbor(1) if token.text == '"' and not token.whitespace_ and token.i + 1 < len(token.doc) else token
     if word.is_lower or word.is_punct or (previous.text == '"' and not previous.whitespace_):
         return False
+    if previous.text == '"' and _only_attributes(token):
+        return False  # "Why?" she asked.
     last = previous.nbor(-1) if previous.text in "\"')" and previous.i else previous
     if last.text == "." and last.i and last.nbor(-1).is_lower and word.text[0].isupper():
         return True
     if len(last) > 1 and last.text[-1] == "." and last.text[0].isalpha() and word.tag_ not in _OPENERS:
         return False  # "U.S. Special Envoy"
     return bool(_SENTENCE_END.search(last.text)) and any(t.is_sent_start for t in (previous, token, word))
+
+
+def _only_attributes(token: Token) -> bool:
+    following = token.doc[token.i : token.i + 4]
+    return token.i > 1 and token.nbor(-2).text in "?!" and any(word.lemma_ in ("say", "ask") for word in following)
 
 
 def _unit(token: Token, start: int) -> Unit:

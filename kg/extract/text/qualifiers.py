@@ -46,6 +46,8 @@ def of_verb(sentence: Sentence, verb: int) -> Modality:
                     and not sentence.at("cue_of_success", outer.position or 0)
                 ):
                     outer = None  # "Welcomed the effort to free" reports no deed.
+                if sentence.before("verb.obliged", first) and (frame := _in_the_frame(sentence, verb)):
+                    return frame  # "Was asked to free 40 under the deal" is what the deal provides.
                 return outer or _in_the_frame(sentence, verb) or Modality(None, sentence.words(auxiliary))
             own = Modality(Status(name.rpartition(".")[2]), sentence.text(auxiliary.start, verb) or None)
             # In "they demanded 20 and would free 5", the demand does not reach the second verb.
@@ -81,8 +83,8 @@ def condition(sentence: Sentence, end: int) -> str | None:
     return sentence.words(found) if found else None
 
 
-def exception(sentence: Sentence, end: int) -> str | None:
-    found = sentence.first("exception", end)
+def exception(sentence: Sentence, start: int, end: int | None) -> str | None:
+    found = sentence.first("exception", start, end)
     return sentence.words(found) if found else None
 
 

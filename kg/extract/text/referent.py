@@ -16,7 +16,6 @@ class Referent:
     party: Referent | None = None
     party_inferred: bool = False
     aliases: set[str] = field(default_factory=set)
-    titles: set[str] = field(default_factory=set)
     country: Referent | None = None
     """Where an armed group operates."""
 
