@@ -3,7 +3,7 @@
 The names below are the public API. The subpackages are private and may change.
 """
 
-from kg.errors import InputError, ModelError, ParleyError, QueryError, StoreError
+from kg.errors import CorrectionError, InputError, ModelError, NotFoundError, ParleyError, QueryError, StoreError
 from kg.library.building import BuildReport
 from kg.library.extraction import extract_claims
 from kg.library.store import Store
@@ -13,8 +13,10 @@ from kg.store.endpoint import query_endpoint
 __all__ = [
     "Article",
     "BuildReport",
+    "CorrectionError",
     "InputError",
     "ModelError",
+    "NotFoundError",
     "ParleyError",
     "QueryError",
     "Store",

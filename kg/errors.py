@@ -19,3 +19,11 @@ class StoreError(ParleyError):
 
 class QueryError(ParleyError):
     """A SPARQL query is malformed or not allowed."""
+
+
+class NotFoundError(ParleyError):
+    """The store has no article, exchange or other thing with this id."""
+
+
+class CorrectionError(ParleyError):
+    """A correction is malformed, or does not fit what it corrects."""

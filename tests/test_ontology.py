@@ -11,6 +11,13 @@ from kg.resources import ONTOLOGY
 RARE = """Colombia will free ten ELN prisoners a day if the truce holds. The ELN offered to release 8 hostages.
 The ELN refused to release the hostage Lucia Ferrer. Former ELN spokesman Pablo Urrutia said the pause would last.
 Colombia has freed 20 ELN prisoners, leaving 15 still to be released."""
+RIVAL = [
+    Article(id=f"rival-{count}", date="2021-05-05", text=text)
+    for count, text in {
+        60: "Peru freed 60 Shining Path prisoners on Tuesday in a prisoner exchange, Peruvian President Ines Roca said.",
+        64: "Peru released 64 Shining Path prisoners on Tuesday in a prisoner swap with Shining Path.",
+    }.items()
+]
 
 
 def terms(graph):
@@ -24,7 +31,7 @@ def ontology():
 
 def test_the_ontology_has_exactly_the_terms_that_are_emitted(ontology, tmp_path):
     with Store(tmp_path) as store:
-        store.build(SEEDS, Article(**SWAP), Article(**TALKS), Article(text=RARE))
+        store.build(SEEDS, Article(**SWAP), Article(**TALKS), Article(text=RARE), *RIVAL)
         emitted = terms(store.query("CONSTRUCT WHERE { ?s ?p ?o }").graph)
     assert emitted == {term for term in ontology.subjects(RDF.type) if term in PL}
 

@@ -3,7 +3,8 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from kg import Store
-from kg_api import problems, rest, service, sparql
+from kg.store.token import write_token
+from kg_api import corrections, problems, rest, service, sparql
 
 
 def create_app(store: Store) -> FastAPI:
@@ -15,8 +16,9 @@ def create_app(store: Store) -> FastAPI:
         redoc_url=None,
         responses=problems.DOCUMENTED,
     )
-    app.state.workspace = store._workspace
+    app.state.store, app.state.workspace = store, store._workspace
+    app.state.token = write_token(store._workspace.folder)
     problems.install(app)
-    for router in (service.router, sparql.router, rest.router):
+    for router in (service.router, sparql.router, rest.router, corrections.router):
         app.include_router(router)
     return app

@@ -1,5 +1,6 @@
 """Every error leaves as an RFC 9457 problem document."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -9,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from kg import QueryError
+from kg import CorrectionError, ParleyError, QueryError
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -28,7 +29,7 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 
 
 def install(app: FastAPI) -> None:
-    for kind in (HTTPException, RequestValidationError, QueryError, Exception):
+    for kind in (HTTPException, RequestValidationError, ParleyError, Exception):
         app.add_exception_handler(kind, _handle)
 
 
@@ -38,8 +39,10 @@ def _handle(request: Request, error: Exception) -> Response:
             return _problem(error.status_code, error.detail, error.headers)
         case RequestValidationError():
             return _problem(400, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors()))
-        case QueryError():
+        case QueryError() | CorrectionError():
             return _problem(400, str(error))
+        case ParleyError():
+            logging.getLogger(__name__).error("%s", error)
     return _problem(500, "The server failed. Its log has the cause.")
 
 

@@ -24,7 +24,7 @@ class TurtleResponse(StreamingResponse):
 def addresses(request: Request) -> dict[str, str]:
     """Where everything is."""
     paths = {name: name for name in ("sparql", "ontology", "docs")}
-    paths |= {name: f"api/v1/{name}" for name in ("export", *COLLECTIONS)}
+    paths |= {name: f"api/v1/{name}" for name in ("export", *COLLECTIONS, "corrections")}
     return {name: f"{request.base_url}{path}" for name, path in paths.items()}
 
 

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from kg.cli import build, export, extract, info, query, serve, validate
+from kg.cli import build, correct, export, extract, info, ledger, query, remove, serve, validate
 from kg.cli.console import warn
 from kg.errors import ParleyError
 
@@ -16,8 +16,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, build.build, extract.extract, query.query, export.export, validate.validate, info.info):
+for command in (
+    *(serve.serve, build.build, ledger.ledger, query.query, export.export),
+    *(extract.extract, remove.remove, validate.validate, info.info),
+):
     app.command()(command)
+app.add_typer(correct.app, name="correct")
 
 
 def main() -> None:

@@ -1,19 +1,24 @@
-"""Brings the graph and the index up to date with the archive.
+"""Brings the graph and the index up to date with the archive and the corrections.
 
 Each step notes in the archive what it left stale, and clears the note only after the graph is written. A run that
 was cut short is therefore finished by the next one.
 """
 
-from collections.abc import Callable, Iterable
+import json
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
 from kg import link
 from kg.gazetteer import PARTIES
+from kg.link.corrections import anchors_of, corrected, entered_article
 from kg.rdf import Graphs, Names, article_graphs, thing_graphs
-from kg.records import When, digest
+from kg.records import Article, Claims, Links, Thing, When, digest, slug
+from kg.records.corrections import AddAlias, AddParty, Amend, Correction, EnterFigure, Merge, Reject, Separate
 from kg.store.archive import Archive
+from kg.store.corrections import as_json, as_line, parse
 from kg.store.graph import EmbeddedGraph
 from kg.store.index import Index
 from kg.store.mentions import Mentions, Stale
@@ -23,10 +28,12 @@ Projected = tuple[str, Graphs, tuple[date, date] | None]
 """An article's or thing's id, its graphs, and the days on which it was reported."""
 
 
+@cache
 def projection_version() -> str:
     """Changes with any code or data that shapes the derived tables and graphs, which are then made again."""
     package = Path(__file__).parents[1]
-    code = (path for stage in ("records", "link", "rdf", "store") for path in (package / stage).glob("*.py"))
+    stages = (path for stage in ("records", "link", "rdf", "store") for path in (package / stage).rglob("*"))
+    code = (path for path in stages if path.suffix in (".py", ".toml"))
     return digest(*(path.read_text("utf-8") for path in (*sorted(code), *sorted(PARTIES.glob("*.toml")))))
 
 
@@ -35,6 +42,7 @@ class Projection:
         self._archive, self._graph, self._names = archive, graph, names
         self.mentions = Mentions(archive)
         self.index = Index(archive, names)
+        self.rulings = link.Rulings()
 
     def start_again(self) -> None:
         self._graph.clear()
@@ -42,7 +50,43 @@ class Projection:
             self.mentions.reset()
             self.index.reset()
             self._archive.set("projected", "0")
+            self._archive.set("corrections", "[]")
             self._archive.set("projection", projection_version())
+
+    def adopt(self, corrections: Sequence[Correction]) -> None:
+        """Puts these corrections in force, and marks as stale whatever differs from those projected last."""
+        rulings = link.Rulings(corrections)
+        before = {as_line(c): c for c in map(parse, json.loads(self._archive.setting("corrections") or "[]"))}
+        now = {as_line(correction): correction for correction in rulings.in_force}
+        if list(before) != list(now):
+            reordered = [line for line in before if line in now] != [line for line in now if line in before]
+            changed = [c for line, c in (before | now).items() if reordered or (line in before) != (line in now)]
+            # What a party's name stands for bears on every correction that names one.
+            if any(_about_parties(correction) for correction in changed):
+                changed = list((before | now).values())
+            with self._archive.transaction():
+                for correction in changed:
+                    self._invalidate(correction)
+                self._archive.set("corrections", json.dumps([as_json(each) for each in rulings.in_force]))
+        self.rulings = rulings
+
+    def _invalidate(self, correction: Correction) -> None:
+        keys = list(anchors_of(correction))
+        match correction:
+            case Reject() | Amend() if article := self.mentions.article_of(correction.claim):
+                self.mentions.mark("claims", article)
+            case EnterFigure():
+                self.mentions.mark("claims", f"correction-{correction.id}")
+            case Separate() if correction.article:
+                self.mentions.mark("claims", correction.article)
+            case Merge():
+                keys = [correction.thing, correction.into]
+            case AddParty():
+                keys = [f"party/{slug(correction.label)}"]
+            case AddAlias():
+                keys = [f"party/{correction.party}"]
+        for key in keys:
+            self.mentions.mark("claims", *self.mentions.at(key, "article"))
 
     def catch_up(self) -> None:
         self._collect_mentions()
@@ -50,21 +94,66 @@ class Projection:
         self._write("article", self._article)
         self._write("thing", self._thing)
 
+    def stored(self, article_id: str) -> tuple[Article, Claims] | None:
+        """An article with its claims as they were read, or the stand-in for the source of an entered figure."""
+        if figure := self.rulings.figures.get(article_id):
+            return entered_article(article_id, figure, self.rulings.parties)
+        return self._archive.get(article_id)
+
+    def resolve(self, node_id: str) -> str | None:
+        """The present id of the thing that has, or once had, this one."""
+        return self.mentions.resolve(node_id) or self.mentions.resolve(self.rulings.renamed(node_id))
+
+    def describe(self, thing_id: str, as_of: str | None = None) -> Thing:
+        return link.describe(thing_id, self.mentions.of_thing(thing_id), self._links(), self.rulings, as_of)
+
+    def _links(self) -> Callable[[str], Links]:
+        return cache(self.mentions.links)
+
     def _collect_mentions(self) -> None:
-        while changes := self._archive.changes_after(int(self._archive.setting("projected") or 0), _BATCH):
+        while changes := self._archive.changes_after(int(self._archive.setting("projected") or 0), 10_000):
             with self._archive.transaction():
-                for _, article_id in changes:
-                    stored = self._archive.get(article_id)
-                    self.mentions.replace(article_id, link.mentions_in(*stored) if stored else ())
+                self.mentions.mark("claims", *(article_id for _, article_id in changes))
                 self._archive.set("projected", str(changes[-1][0]))
+        while article_ids := self.mentions.stale("claims", _BATCH):
+            with self._archive.transaction():
+                for article_id in article_ids:
+                    self._collect(article_id)
+                    self.mentions.done("claims", article_id)
+
+    def _collect(self, article_id: str) -> None:
+        # Once a mention is gone, nothing leads from its block to those that corrections tied it to.
+        self.mentions.mark("block", *self._tied(self.mentions.anchors_in("article", article_id)))
+        if stored := self.stored(article_id):
+            article, claims = stored
+            mentions = link.mentions_in(article, corrected(claims, self.rulings), self.rulings)
+            self.mentions.replace(article_id, mentions, (claim.id for claim in claims))
+        else:
+            self.mentions.replace(article_id, (), ())
+
+    def _tied(self, anchors: Iterable[str]) -> set[str]:
+        ties = (correction for each in anchors for correction in self.rulings.ties.get(each, ()))
+        return {block for tie in ties for other in anchors_of(tie) for block in self.mentions.at(other, "block")}
 
     def _relink(self) -> None:
-        while blocks := self.mentions.stale("block", _BATCH):
+        while stale := self.mentions.stale("block", _BATCH):
             with self._archive.transaction():
-                for block in blocks:
-                    for thing_id, mentions in link.group(self.mentions.in_block(block)).items():
-                        self.mentions.assign(thing_id, mentions)
-                    self.mentions.done("block", block)
+                finished: set[str] = set()
+                for block in stale:
+                    if block not in finished:
+                        finished |= self._relink_with_its_ties(block)
+
+    def _relink_with_its_ties(self, block: str) -> set[str]:
+        blocks, waiting = {block}, [block] if self.rulings.ties else []
+        while waiting:
+            reached = self._tied(self.mentions.anchors_in("block", waiting.pop())) - blocks
+            blocks |= reached
+            waiting += reached
+        mentions = [mention for each in blocks for mention in self.mentions.in_block(each)]
+        self.mentions.assign(blocks, link.place(mentions, self.rulings))
+        for each in blocks:
+            self.mentions.done("block", each)
+        return blocks
 
     def _write(self, kind: Stale, project: Callable[[str], Projected]) -> None:
         while stale_ids := self.mentions.stale(kind, _BATCH):
@@ -76,19 +165,24 @@ class Projection:
                     self.mentions.done(kind, stale_id)
 
     def _article(self, article_id: str) -> Projected:
-        stored = self._archive.get(article_id)
-        assert stored is not None
+        owner = f"article/{article_id}"
+        if (stored := self.stored(article_id)) is None:
+            return owner, {self._names.graph(owner): [], self._names.graph(f"links/{article_id}"): []}, None
         article, claims = stored
-        graphs = article_graphs(article, claims, self.mentions.links(article_id), self._names)
-        return f"article/{article_id}", graphs, _days([article.date])
+        graphs = article_graphs(article, corrected(claims, self.rulings), self.mentions.links(article_id), self._names)
+        return owner, graphs, _days([article.date])
 
     def _thing(self, thing_id: str) -> Projected:
         mentions = self.mentions.of_thing(thing_id)
         if not mentions:
             return thing_id, {self._names.graph(thing_id): []}, None
-        links = {mention.article: self.mentions.links(mention.article) for mention in mentions}
-        graphs = thing_graphs(link.describe(thing_id, mentions, links), self._names)
+        graphs = thing_graphs(link.describe(thing_id, mentions, self._links(), self.rulings), self._names)
         return thing_id, graphs, _days(mention.published for mention in mentions)
+
+
+def _about_parties(correction: Correction) -> bool:
+    merges_parties = isinstance(correction, Merge) and correction.thing.startswith("party/")
+    return merges_parties or isinstance(correction, AddParty | AddAlias)
 
 
 def _days(dates: Iterable[str | None]) -> tuple[date, date] | None:

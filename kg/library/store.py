@@ -1,14 +1,20 @@
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any, Self
 
+from pydantic import TypeAdapter
 from rdflib.query import Result
 
 from kg.extract import Extractor, installed_pipeline
+from kg.gazetteer import KnownParty
+from kg.library import correcting
 from kg.library.building import BuildReport, Source, build
+from kg.library.ledgers import ledgers
 from kg.library.workspace import Workspace
+from kg.records.ledger import Ledger
 from kg.store.archive import FORMAT_VERSION
 
 DEFAULT_STORE = Path("kg-data")
@@ -30,7 +36,7 @@ class Store:
         create: bool = True,
     ) -> None:
         self._model = model
-        self._extractor = Extractor(model)
+        self._extractors: dict[tuple[KnownParty, ...], Extractor] = {}
         self._workspace = Workspace(Path(path), base, create)
 
     def __enter__(self) -> Self:
@@ -44,12 +50,46 @@ class Store:
 
     def build(self, *sources: Source, progress: Callable[[BuildReport], None] | None = None) -> BuildReport:
         """Adds articles, files and folders. What cannot be read is listed in the report, and the rest is added."""
-        return build(self._workspace, self._extractor, sources, progress or (lambda report: None))
+        return self._build(sources, progress)
 
     def refresh(self, progress: Callable[[BuildReport], None] | None = None) -> BuildReport:
         """Reads the stored articles again, where the rules, the model or the aliases have changed since."""
-        articles = self._workspace.archive.articles()
-        return build(self._workspace, self._extractor, articles, progress or (lambda report: None))
+        return self._build(self._workspace.archive.articles(), progress)
+
+    def _build(self, sources: Iterable[Source], progress: Callable[[BuildReport], None] | None) -> BuildReport:
+        with self._workspace.lock:
+            self._workspace.read_corrections()
+            parties = self._workspace.projection.rulings.added_parties
+            if parties not in self._extractors:
+                self._extractors = {parties: Extractor(self._model, parties=parties)}
+            report = build(self._workspace, self._extractors[parties], sources, progress or (lambda report: None))
+            stale = (each for each in self.corrections() if each["problem"])
+            report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
+            return report
+
+    def remove(self, *article_ids: str) -> None:
+        """Takes away articles and all that rested on them alone. If one id is unknown, none is removed."""
+        with self._workspace.lock:
+            correcting.remove(self._workspace, article_ids)
+
+    def ledger(self, exchange: str | None = None, *, as_of: date | str | None = None) -> list[dict[str, Any]]:
+        """What `kg ledger --format json` prints. `exchange` is an id, or words of a label."""
+        found = ledgers(self._workspace, exchange, as_of)
+        plain: list[dict[str, Any]] = TypeAdapter(list[Ledger]).dump_python(found, mode="json")
+        return plain
+
+    def correct(self, correction: Mapping[str, Any]) -> dict[str, Any]:
+        """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`."""
+        with self._workspace.lock:
+            recorded = correcting.record(self._workspace, correction)
+            if articles := list(correcting.articles_to_read_again(self._workspace, recorded)):
+                self._build(articles, None)
+            return next(each for each in self.corrections() if each["id"] == recorded.id)
+
+    def corrections(self) -> list[dict[str, Any]]:
+        """Every correction, with its `state`: "applied", "undone", or "stale" with the `problem` that makes it so."""
+        with self._workspace.lock:
+            return correcting.report(self._workspace)
 
     def query(self, sparql: str) -> Result:
         """Runs a read-only SPARQL query. The usual prefixes need no declaration."""

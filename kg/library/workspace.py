@@ -3,17 +3,22 @@
 import re
 from contextlib import ExitStack
 from pathlib import Path
+from threading import RLock
 
 from filelock import FileLock, Timeout
 
 from kg.errors import StoreError
 from kg.library.projection import Projection, projection_version
 from kg.rdf import DEFAULT_BASE, Names
+from kg.records.corrections import Correction
 from kg.store.archive import Archive
+from kg.store.corrections import CorrectionsFile
 from kg.store.graph import EmbeddedGraph
 
 _BASE = re.compile(r"[a-z][a-z0-9+.-]*://[\w.~:/@!$&'()*+,;=-]+[/#]", re.I | re.A)
 _ARCHIVE = "archive.sqlite"
+# Lets the folder sit in a repository that keeps its corrections, and never its token.
+_NOT_FOR_GIT = f"/{_ARCHIVE}*\n/graph/\n/lock\n/token\n"
 
 
 def is_store(folder: Path) -> bool:
@@ -27,6 +32,9 @@ class Workspace:
         if not create and not is_store(folder):
             raise StoreError(f"there is no store in {folder}: make one with `kg build`, or name another with --store")
         self.folder = folder
+        self.corrections = CorrectionsFile(folder / "corrections.jsonl")
+        self.lock = RLock()
+        """Held by each write, and by a read that must not see half of one."""
         with ExitStack() as stack:
             stack.callback(self._lock().release)
             self.archive = Archive(folder / _ARCHIVE)
@@ -41,14 +49,23 @@ class Workspace:
             self.projection = Projection(self.archive, self.graph, self.names)
             if self.archive.setting("projection") != projection_version():
                 self.projection.start_again()
-            self.projection.catch_up()
+            self.read_corrections()
             self.close = stack.pop_all().close
+
+    def read_corrections(self) -> list[Correction]:
+        """Brings the graph up to date with the file, which git or an editor may have changed."""
+        corrections = self.corrections.read()
+        self.projection.adopt(corrections)
+        self.projection.catch_up()
+        return corrections
 
     def _lock(self) -> FileLock:
         lock = FileLock(self.folder / "lock", thread_local=False)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             lock.acquire(timeout=0)
+            if not is_store(self.folder) and not (self.folder / ".gitignore").exists():
+                (self.folder / ".gitignore").write_text(_NOT_FOR_GIT, "utf-8")
         except Timeout:
             raise StoreError(
                 f"the store in {self.folder} is in use by another process. "

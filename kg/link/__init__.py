@@ -1,25 +1,85 @@
 """Decides which mentions, in different articles, are one thing. Pure: the result never depends on order."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from kg.link import actors, events
-from kg.records import Article, Claims, Links, Mention, Thing
+from kg.link import actors, events, exchanges
+from kg.link.corrections import Rulings, regroup
+from kg.link.corrections.groups import Group
+from kg.link.corrections.rulings import lone_key
+from kg.records import Article, Claims, Links, Mention, Placement, Thing
 
-__all__ = ["describe", "group", "mentions_in"]
-
-
-def mentions_in(article: Article, claims: Claims) -> list[Mention]:
-    return [*actors.mentions_in(article, claims), *events.mentions_in(article, claims)]
-
-
-def group(block: Sequence[Mention]) -> dict[str, list[Mention]]:
-    """The things among all the mentions of one block, each under its id: the smallest key of its mentions."""
-    ordered = sorted(block, key=lambda mention: (mention.key, mention.article))
-    groups = actors.group(ordered) if ordered and ordered[0].actor else events.group(ordered)
-    return {min(mention.key for mention in mentions): mentions for mentions in groups if mentions}
+__all__ = ["Rulings", "describe", "mentions_in", "place"]
 
 
-def describe(thing_id: str, mentions: Sequence[Mention], links: Mapping[str, Links]) -> Thing:
-    """Sums up a thing's mentions. `links` holds those of each article that mentions it."""
-    ordered = sorted(mentions, key=lambda mention: (mention.key, mention.article))
-    return (actors.describe if ordered[0].actor else events.describe)(thing_id, ordered, links)
+def mentions_in(article: Article, claims: Claims, rulings: Rulings) -> list[Mention]:
+    """`claims` are the corrected ones."""
+    named = (
+        replace(mention, key=lone_key(mention.key, article.id))
+        if (mention.key, article.id) in rulings.lone
+        else mention
+        for mention in actors.mentions_in(article, claims)
+    )
+    return [
+        *named,
+        *events.mentions_in(article, claims, rulings.parties),
+        *exchanges.mentions_in(article, claims, rulings.parties),
+    ]
+
+
+def place(mentions: Iterable[Mention], rulings: Rulings) -> Iterator[Placement]:
+    """Places all the mentions of one block, or of several that corrections tie together."""
+    blocks: dict[str, list[Mention]] = defaultdict(list)
+    for mention in _ordered(mentions):
+        blocks[mention.block].append(mention)
+    groups: list[Group] = []
+    about: set[str] = set()
+    for block in blocks.values():
+        if block[0].actor:
+            groups += map(Group, actors.group(block, rulings.parties))
+        elif block[0].setting:
+            # An entered figure goes where its correction says, and must not sway the linking of the articles.
+            found = exchanges.group([mention for mention in block if mention.article not in rulings.figures])
+            linked = {mention.local for members in found.groups for mention in members}
+            groups += map(Group, found.groups)
+            groups += (Group([mention], is_a_thing=False) for mention in block if mention.local not in linked)
+            about |= found.about
+        else:
+            groups += map(Group, events.group(block))
+    for group in regroup(groups, rulings):
+        thing_id = _id(group)
+        yield from (Placement(m, thing_id, bool(thing_id) and m.local in about) for m in group.mentions)
+
+
+def _id(group: Group) -> str | None:
+    """The smallest key of its own mentions. For a person, a full name with a side comes before a bare one."""
+    naming = [mention for mention in group.mentions if not mention.captivity]
+    if not group.is_a_thing or not naming:
+        return None
+
+    def rank(mention: Mention) -> tuple[bool, bool, str]:
+        bare = mention.actor is not None and (" " not in mention.actor.label or not mention.actor.party)
+        return mention.key in group.guests, bare, mention.key
+
+    return min(naming, key=rank).key
+
+
+def describe(
+    thing_id: str,
+    mentions: Sequence[Mention],
+    links: Callable[[str], Links],
+    rulings: Rulings,
+    as_of: str | None = None,
+) -> Thing:
+    """Sums up a thing's mentions. `links` gives an article's links, and `as_of` limits an exchange's ledger."""
+    ordered = _ordered(mentions)
+    if ordered[0].actor:
+        return actors.describe(thing_id, ordered, links, rulings.parties)
+    if ordered[0].setting:
+        return exchanges.describe(thing_id, ordered, links, rulings.relations, as_of)
+    return events.describe(thing_id, ordered, links)
+
+
+def _ordered(mentions: Iterable[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda mention: (mention.key, mention.article))

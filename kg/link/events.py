@@ -1,19 +1,20 @@
-"""One node for each exchange, agreement and round of talks, told apart by sides and time."""
+"""One node for each agreement and round of talks, told apart by sides, subject, place and time."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from kg.link.days import Span, gap, span
+from kg.link.parties import Parties
 from kg.link.vote import commonest
-from kg.records import Article, Claims, Event, EventKind, Links, Mention, Release, Status, Thing, Tie, When
+from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie, When
 
-# Reports between the same sides that lie no further apart than this are about one event.
-_GAP = {
-    EventKind.EXCHANGE: timedelta(days=3),
-    EventKind.AGREEMENT: timedelta(days=14),
-    EventKind.TALKS: timedelta(days=30),
-}
-_FURTHEST_FIRST = [
+# Reports between the same sides that lie no more days apart than this are about one event.
+_GAP = {EventKind.AGREEMENT: 14, EventKind.TALKS: 30}
+# Stated dates further apart than this are two signings, or two rounds.
+_STATED_GAP = {EventKind.AGREEMENT: 3, EventKind.TALKS: 7}
+_MONTH = 31
+FURTHEST_FIRST = [
     Status.COMPLETED,
     Status.HELD,
     Status.AGREED,
@@ -25,9 +26,24 @@ _FURTHEST_FIRST = [
 _AGREEMENTS = {"ceasefire": "ceasefire", "prisoner": "prisoner agreement", "peace": "peace agreement"}
 
 
-def mentions_in(article: Article, claims: Claims) -> Iterator[Mention]:
+def camps_of(event: Event, parties: Parties) -> list[str]:
+    pair = len(event.parties) == 2
+    return sorted(parties.pair(*event.parties) if pair else (party.name for party in event.parties))
+
+
+def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[Mention]:
     for event in claims.events:
-        block = f"{event.kind}/{_sides(event)}"
+        if event.kind is EventKind.EXCHANGE:
+            continue
+        camps = camps_of(event, parties)
+        block = f"{event.kind}/{'--'.join(camps)}"
+        talks = (
+            other.id
+            for other in claims.events
+            if (event.kind, other.kind) == (EventKind.AGREEMENT, EventKind.TALKS)
+            and camps_of(other, parties) == camps
+            and (_date(other) == _date(event) or other.evidence == event.evidence)
+        )
         yield Mention(
             article=article.id,
             published=article.date,
@@ -35,92 +51,100 @@ def mentions_in(article: Article, claims: Claims) -> Iterator[Mention]:
             key=f"{block}--{event.id[:10]}",
             block=block,
             event=event,
-            related=tuple(other.id for other in claims.events if _belongs_with(event, other)),
-            followers=tuple(release.id for release in claims.releases if _exchange_of(release, claims) is event),
+            related=tuple(talks),
         )
 
 
-def _exchange_of(release: Release, claims: Claims) -> Event | None:
-    """The nearest report of an exchange with the releasing side, unless the two are dated apart."""
-    dated = release.when.value if release.when else None
-    candidates = [
-        event
-        for event in claims.events
-        if event.kind is EventKind.EXCHANGE
-        and (release.by in event.parties or release.both_ways)
-        and (event.evidence == release.evidence or _value(event) == dated)
-    ]
-    return min(candidates, key=lambda event: abs(event.evidence.start - release.evidence.start), default=None)
+@dataclass
+class _Round:
+    days: Span
+    stated: Span | None
+    topic: str | None
+    mentions: list[Mention] = field(default_factory=list)
 
-
-def _sides(event: Event) -> str:
-    return "--".join(sorted(party.name for party in event.parties))
-
-
-def _belongs_with(event: Event, other: Event) -> bool:
-    if other.kind is event.kind or other.kind is EventKind.EXCHANGE or event.kind is EventKind.TALKS:
-        return False
-    same_time = _value(event) == _value(other) or event.evidence == other.evidence
-    return _sides(event) == _sides(other) and same_time
+    def distance(self, event: Event, days: Span) -> int | None:
+        if self.topic and _topic(event) not in (None, self.topic):
+            return None
+        if _date(event) and self.stated:
+            apart = gap(self.stated, days)
+            return apart if apart <= _STATED_GAP[event.kind] else None
+        # A whole year would chain every event in it into one.
+        if self.days[1] - self.days[0] > _MONTH and self.days == self.stated and len(_date(event) or "") != len("YYYY"):
+            return None
+        return apart if (apart := gap(self.days, days)) <= _GAP[event.kind] else None
 
 
 def group(block: Sequence[Mention]) -> list[list[Mention]]:
-    """Chains the reports that are close in time. Those of an undated article stay among themselves."""
+    """Stated dates found the events, and other reports join the nearest. An undated article's stay together."""
     undated: dict[str, list[Mention]] = defaultdict(list)
-    by_year: dict[str, list[Mention]] = defaultdict(list)
-    dated: list[tuple[tuple[date, date], Mention]] = []
+    dated: list[tuple[Span, Mention]] = []
     for mention in block:
-        value = _value(_event(mention)) or mention.published
-        if (span := When(value).span) is None or value is None:
-            undated[mention.article].append(mention)
-        elif len(value) == len("YYYY"):
-            # A whole year would chain every event in it into one.
-            by_year[value].append(mention)
+        if days := span(_date(_event(mention)) or mention.published):
+            dated.append((days, mention))
         else:
-            dated.append((span, mention))
-    chains: list[list[Mention]] = []
-    reach = date.min
-    for (first, last), mention in sorted(dated, key=lambda pair: pair[0]):
-        if not chains or first - reach > _GAP[_event(mention).kind]:
-            chains.append([])
-        chains[-1].append(mention)
-        reach = max(reach, last)
-    return [*chains, *by_year.values(), *undated.values()]
+            undated[mention.article].append(mention)
+
+    def surest_first(pair: tuple[Span, Mention]) -> tuple[bool, int, bool, Span]:
+        days, event = pair[0], _event(pair[1])
+        return _date(event) is None, (days[1] - days[0]) // 27, _topic(event) is None, days
+
+    rounds: list[_Round] = []
+    for days, mention in sorted(dated, key=surest_first):
+        event = _event(mention)
+        near = [(apart, n) for n, each in enumerate(rounds) if (apart := each.distance(event, days)) is not None]
+        if not near or (days[1] - days[0] > _MONTH and len(near) > 1):
+            rounds.append(_Round(days, days if _date(event) else None, _topic(event)))
+            near = [(0, len(rounds) - 1)]
+        found = rounds[min(near)[1]]
+        found.mentions.append(mention)
+        found.topic = found.topic or _topic(event)
+        if days[0] == days[1]:
+            found.days = min(found.days[0], days[0]), max(found.days[1], days[1])
+    return [*(each.mentions for each in rounds), *undated.values()]
 
 
-def describe(thing_id: str, mentions: Sequence[Mention], links: Mapping[str, Links]) -> Thing:
+def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> Thing:
     events = [_event(mention) for mention in mentions]
-    value = commonest(map(_value, events))
+    dates = [value for event in events if (value := _date(event))]
+    value = commonest(value for value in dates if len(value) == max(map(len, dates)))
     wording = commonest(event.when.wording for event in events if event.when and event.when.value == value)
-    topic = commonest(event.topic for event in events if event.topic != "other") or events[0].topic
-    reported = min((mention.published for mention in mentions if mention.published), default=None)
+    topic = commonest(map(_topic, events)) or events[0].topic
+    sides = commonest(" – ".join(sorted(party.label for party in event.parties)) for event in events)
     return Thing(
         id=thing_id,
         kind=events[0].kind,
-        label=_label(events[0], topic, value, reported),
-        ties=tuple(sorted({tie for mention in mentions for tie in _ties(mention, links[mention.article])})),
-        status=min((event.status for event in events), key=_FURTHEST_FIRST.index),
+        label=dated_label(f"{sides} {_AGREEMENTS.get(topic or '', events[0].kind)}", value, mentions),
+        ties=tuple(sorted({tie for mention in mentions for tie in _ties(mention, links(mention.article))})),
+        status=min((event.status for event in events), key=FURTHEST_FIRST.index),
         topic=topic,
         when=When(value, wording) if value or wording else None,
         venues=tuple(sorted({event.venue for event in events if event.venue})),
     )
 
 
-def _ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
-    event = _event(mention)
-    yield from ((Tie.PARTY, links[party.key]) for party in event.parties)
-    yield from ((Tie.MEDIATOR, links[mediator.key]) for mediator in event.mediators)
+def dated_label(name: str, value: str | None, mentions: Sequence[Mention]) -> str:
+    reported = min((mention.published for mention in mentions if mention.published), default=None)
+    return f"{name}, {value}" if value else f"{name}, reported {reported}" if reported else name
+
+
+def related_ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
+    for mediator in mention.event.mediators if mention.event else ():
+        if mediator.key in links:
+            yield Tie.MEDIATOR, links[mediator.key]
     for claim_id in mention.related:
         yield Tie(links[claim_id].partition("/")[0]), links[claim_id]
 
 
-def _label(event: Event, topic: str | None, value: str | None, reported: str | None) -> str:
-    noun = "prisoner exchange" if event.kind is EventKind.EXCHANGE else _AGREEMENTS.get(topic or "", event.kind.value)
-    label = f"{' – '.join(sorted(party.label for party in event.parties))} {noun}"
-    return f"{label}, {value}" if value else f"{label}, reported {reported}" if reported else label
+def _ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
+    yield from ((Tie.PARTY, links[party.key]) for party in _event(mention).parties)
+    yield from related_ties(mention, links)
 
 
-def _value(event: Event) -> str | None:
+def _topic(event: Event) -> str | None:
+    return None if event.topic == "other" else event.topic
+
+
+def _date(event: Event) -> str | None:
     return event.when.value if event.when else None
 
 

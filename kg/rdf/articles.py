@@ -7,6 +7,7 @@ from rdflib import RDF, RDFS, Literal, URIRef
 from kg.rdf.labels import label
 from kg.rdf.terms import OA, PL, SCHEMA, Graphs, Names, Property, Triple, concept, date_literal, dated, triples
 from kg.records import (
+    ABOUT,
     Actor,
     ActorKind,
     Article,
@@ -41,7 +42,7 @@ class _ArticleWriter:
         self.iri = names.iri(f"article/{article.id}")
         self.tag = digest(article.id, length=12)
         self.published = When(article.date) if article.date else None
-        self.nodes = {claim.id: self._claim_iri(claim) for claim in claims}
+        self.nodes = {claim.id: node for claim in claims if (node := self._claim_iri(claim))}
 
     def triples(self) -> Iterator[Triple]:
         article = self.article
@@ -55,7 +56,7 @@ class _ArticleWriter:
             (SCHEMA.publisher, article.publisher),
             (SCHEMA.url, article.url),
             (SCHEMA.articleBody, article.text),
-            *((SCHEMA.about, self.nodes[event.id]) for event in self.claims.events if event.main),
+            (SCHEMA.about, self._linked(ABOUT)),
         )
         first_passage: dict[Actor, Evidence] = {}
         for claim in self.claims:
@@ -66,8 +67,11 @@ class _ArticleWriter:
             yield from self._actor(actor, passage)
 
     def _claim(self, claim: Claim) -> Iterator[Triple]:
-        node, passage = self.nodes[claim.id], self._passage_iri(claim.evidence)
-        yield node, PL.evidence, passage
+        node, passage = self.nodes.get(claim.id), self._passage_iri(claim.evidence)
+        if node:
+            yield node, PL.evidence, passage
+        if isinstance(claim, Release) and (exchange := self._linked(claim.id)):
+            yield exchange, PL.evidence, passage
         yield from triples(
             passage,
             (RDF.type, PL.Evidence),
@@ -76,7 +80,7 @@ class _ArticleWriter:
             (OA.end, claim.evidence.end),
             (OA.hasSource, self.iri),
         )
-        if not isinstance(claim, Event):
+        if node and not isinstance(claim, Event):
             yield from triples(
                 node,
                 (RDF.type, PL[type(claim).__name__]),
@@ -107,7 +111,7 @@ class _ArticleWriter:
                 yield PL.cue, claim.cue
                 yield PL.condition, claim.condition
                 yield PL.exception, claim.exception
-                yield PL.exchange, self.names.iri(self.links[claim.id]) if claim.id in self.links else None
+                yield PL.exchange, self._linked(claim.id)
             case Captivity():
                 yield from self._captives(claim)
                 yield PL.heldBy, self._iri(claim.holder)
@@ -139,10 +143,13 @@ class _ArticleWriter:
             affiliation = (SCHEMA.affiliation, self._iri(actor.party))
             yield from triples(node, (RDF.type, PL.AnonymousSource), (RDFS.label, actor.label), affiliation)
 
-    def _claim_iri(self, claim: Claim) -> URIRef:
+    def _claim_iri(self, claim: Claim) -> URIRef | None:
         if isinstance(claim, Event):
-            return self.names.iri(self.links[claim.id])
+            return self._linked(claim.id)
         return self.names.iri(f"{type(claim).__name__.lower()}/{claim.id}")
+
+    def _linked(self, local: str) -> URIRef | None:
+        return self.names.iri(self.links[local]) if local in self.links else None
 
     def _passage_iri(self, passage: Evidence) -> URIRef:
         return self.names.iri(f"evidence/{self.tag}-{passage.start}-{passage.end}")

@@ -35,6 +35,7 @@ Property = tuple[URIRef, Value]
 _KINDS = (
     *("article", "evidence", "role", "release", "captivity", "objection", "statement", "source"),
     *("party", "body", "person", "delegation", "place", "exchange", "agreement", "talks"),
+    *("ledger", "figure", "tenure"),
 )
 _DATE_TYPES = {len("YYYY"): XSD.gYear, len("YYYY-MM"): XSD.gYearMonth, len("YYYY-MM-DD"): XSD.date}
 

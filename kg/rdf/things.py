@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from rdflib import RDF, RDFS, SKOS, URIRef
+from rdflib import RDF, RDFS, SKOS, Literal, URIRef
 
 from kg.gazetteer import known_parties
-from kg.rdf.terms import ORG, PL, SCHEMA, Graphs, Names, Property, concept, dated, triples
-from kg.records import ActorKind, EventKind, Thing, Tie, slug
+from kg.rdf.ledgers import ledger_triples
+from kg.rdf.terms import ORG, PL, SCHEMA, Graphs, Names, Property, Triple, concept, dated, triples
+from kg.records import ActorKind, EventKind, Thing, Tie, When, digest, slug
 
 _CLASSES: dict[str, URIRef] = {
     ActorKind.PARTY: PL.Party,
@@ -28,6 +29,7 @@ _TIES = {
     Tie.MEDIATOR: PL.mediator,
     Tie.AGREEMENT: PL.agreement,
     Tie.TALKS: PL.talks,
+    Tie.OBJECTION: PL.objection,
 }
 
 
@@ -52,7 +54,31 @@ def thing_graphs(thing: Thing, names: Names) -> Graphs:
     )
     for place, label in venues.items():
         graph += triples(place, (RDF.type, SCHEMA.Place), (RDFS.label, label))
+    graph += _history(thing, names)
+    if thing.ledger:
+        graph += ledger_triples(names.iri(thing.id), thing.ledger, names)
     return {names.graph(thing.id): graph}
+
+
+def _history(thing: Thing, names: Names) -> Iterator[Triple]:
+    for tenure in thing.history:
+        node = names.iri(
+            f"tenure/{thing.id.partition('/')[2]}--{digest(tenure.function, tenure.principal or '', length=8)}"
+        )
+        first, last = When(tenure.first).span, When(tenure.last).span
+        yield names.iri(thing.id), PL.tenure, node
+        yield from triples(
+            node,
+            (RDF.type, PL.Tenure),
+            (RDFS.label, f"{thing.label}, {tenure.title}"),
+            (PL.function, concept(tenure.function, "Role")),
+            (PL["title"], tenure.title),
+            (PL.onBehalfOf, names.iri(tenure.principal) if tenure.principal else None),
+            (PL.earliest, Literal(first[0]) if first else None),
+            (PL.latest, Literal(last[1]) if last else None),
+            (PL.former, tenure.former),
+            *((PL.basis, names.iri(f"role/{role}")) for role in tenure.roles),
+        )
 
 
 def _outside_identifiers(thing: Thing) -> Iterator[Property]:

@@ -23,9 +23,10 @@ from kg.records.claims import (
 )
 from kg.records.dates import When
 from kg.records.keys import digest, slug
-from kg.records.things import Links, Mention, Thing, Tie
+from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Tenure, Thing, Tie, anchor
 
 __all__ = [
+    "ABOUT",
     "Actor",
     "ActorKind",
     "Article",
@@ -39,15 +40,19 @@ __all__ = [
     "Links",
     "Mention",
     "Objection",
+    "Placement",
     "Quantity",
     "Release",
     "ReleaseKind",
     "Role",
+    "Setting",
     "Statement",
     "Status",
+    "Tenure",
     "Thing",
     "Tie",
     "When",
+    "anchor",
     "digest",
     "slug",
 ]

@@ -5,16 +5,42 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.records.actors import Actor, ActorKind
-from kg.records.claims import Event, EventKind, Role, Status
+from kg.records.claims import Captivity, Event, EventKind, Function, Objection, Release, Role, Status
 from kg.records.dates import When
+from kg.records.ledger import Ledger
 
 Links = Mapping[str, str]
-"""For one article: the id of the shared thing that each actor's key, or each event claim's id, stands for."""
+"""For one article: the id of the shared thing that each actor's key, or each claim's id, stands for."""
+ABOUT = "about"
+"""The entry of `Links` that names the exchange which the article is mainly about."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """What the rest of its article adds to a claim about an exchange."""
+
+    camps: tuple[str, str]
+    """The two sides, in order, with each proxy under the party that it fights for."""
+    parties: tuple[Actor, Actor]
+    """The same two as this article names them."""
+    giver: str | None = None
+    """The camp that holds or frees the captives."""
+    status: Status | None = None
+    date: str | None = None
+    """The claim's own date, else the one that its sentence or paragraph gives."""
+    lead: bool = False
+    paragraph: int = 0
+    deal: bool = False
+    """The article says that these sides have reached an agreement."""
+    headline: str = ""
+    publisher: str | None = None
+    story: tuple[str, ...] = ()
+    """Digests of the article's first sentences, by which a reprint is known."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Mention:
-    """One article's share in a thing: an actor with their roles, or one report of an event."""
+    """One article's share in a thing: an actor with their roles, or one claim about an event."""
 
     article: str
     published: str | None
@@ -23,14 +49,58 @@ class Mention:
     key: str
     """The id that the thing would have if this were its only mention."""
     block: str
-    """Only mentions of one block can be the same thing."""
+    """Only mentions of one block can be the same thing, unless a correction says so."""
     actor: Actor | None = None
     roles: tuple[Role, ...] = ()
+    context: tuple[str, ...] = ()
+    """Of a person without a side: the parties in the article."""
     event: Event | None = None
+    release: Release | None = None
+    captivity: Captivity | None = None
+    setting: Setting | None = None
+    objections: tuple[Objection, ...] = ()
     related: tuple[str, ...] = ()
-    """The ids of the article's other event claims that belong with this one."""
-    followers: tuple[str, ...] = ()
-    """The ids of the article's releases that are part of this exchange."""
+    """The ids of the article's agreements and talks that belong with this claim."""
+
+    @property
+    def claim(self) -> Event | Release | Captivity:
+        claim = self.event or self.release or self.captivity
+        assert claim is not None
+        return claim
+
+    @property
+    def where(self) -> Setting:
+        assert self.setting is not None
+        return self.setting
+
+
+@dataclass(frozen=True)
+class Placement:
+    """The thing to which a mention belongs. A release that is part of no exchange has none."""
+
+    mention: Mention
+    thing: str | None
+    about: bool = False
+
+
+def anchor(node_id: str) -> str:
+    """What is lasting in an id. For an event that is its claim, since a better reading may change the sides."""
+    kind, _, name = node_id.partition("/")
+    kind = EventKind.EXCHANGE if kind == "release" else kind
+    return f"{kind}/{name.rpartition('--')[2][:10]}" if kind in tuple(EventKind) else node_id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tenure:
+    """One role of one person, over all the reports of it."""
+
+    function: Function
+    title: str
+    principal: str | None
+    first: str | None
+    last: str | None
+    former: bool
+    roles: tuple[str, ...]
 
 
 class Tie(StrEnum):
@@ -44,6 +114,7 @@ class Tie(StrEnum):
     MEDIATOR = "mediator"
     AGREEMENT = "agreement"
     TALKS = "talks"
+    OBJECTION = "objection"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,3 +134,5 @@ class Thing:
     topic: str | None = None
     when: When | None = None
     venues: tuple[str, ...] = ()
+    history: tuple[Tenure, ...] = ()
+    ledger: Ledger | None = None

@@ -1,7 +1,7 @@
 """The record: articles, their claims, and the log of changes. All else can be made again from these."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
@@ -107,9 +107,16 @@ class Archive:
             return article, _CLAIMS.validate_json(claims)
         return None
 
-    def articles(self) -> Iterator[Article]:
-        """Every article, one at a time, so that the caller may write in between."""
-        for article_id in self.column("SELECT id FROM articles ORDER BY id"):
+    def remove(self, article_ids: Sequence[str]) -> None:
+        with self.transaction():
+            for article_id in dict.fromkeys(article_ids):
+                self.rows("DELETE FROM articles WHERE id = ?", article_id)
+                self.rows("INSERT INTO changes (article, action) VALUES (?, 'removed')", article_id)
+
+    def articles(self, containing: Sequence[str] = ("",)) -> Iterator[Article]:
+        """The articles that hold any of these words, one at a time, so that the caller may write in between."""
+        holds = " OR ".join("instr(lower(coalesce(title, '') || text), lower(?))" for _ in containing)
+        for article_id in self.column(f"SELECT id FROM articles WHERE {holds} ORDER BY id", *containing):
             if stored := self.get(article_id):
                 yield stored[0]
 

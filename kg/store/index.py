@@ -101,6 +101,11 @@ class Index:
     def holds(self, collection: str, item_id: str) -> bool:
         return bool(self._archive.value("SELECT 1 FROM items WHERE id = ? AND collection = ?", item_id, collection))
 
+    def labelled(self, label: str) -> list[str]:
+        collections = ", ".join(f"'{name}'" for name in sorted(set(COLLECTIONS.values())))
+        sql = f"SELECT DISTINCT id FROM items WHERE collection IN ({collections}) AND label = ? COLLATE NOCASE"
+        return sorted(self._archive.column(sql, label))
+
     def counts(self) -> dict[str, int]:
         counted = self._archive.rows("SELECT collection, count(*) FROM items GROUP BY collection")
         return dict.fromkeys(COLLECTIONS.values(), 0) | dict(counted)

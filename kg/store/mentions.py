@@ -5,20 +5,21 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from kg.records import Links, Mention
+from kg.records import ABOUT, Links, Mention, Placement, anchor
 from kg.store.archive import Archive
 
-Stale = Literal["block", "thing", "article"]
+Stale = Literal["claims", "block", "thing", "article"]
 
 _SCHEMA = (
-    "DROP TABLE IF EXISTS mentions",
-    "DROP TABLE IF EXISTS stale",
+    *(f"DROP TABLE IF EXISTS {table}" for table in ("mentions", "claim_articles", "stale")),
     """CREATE TABLE mentions (
-        article TEXT, local TEXT, key TEXT NOT NULL, block TEXT NOT NULL, thing TEXT, record TEXT NOT NULL,
-        PRIMARY KEY (article, local))""",
+        article TEXT, local TEXT, anchor TEXT NOT NULL, block TEXT NOT NULL, thing TEXT, about INTEGER,
+        record TEXT NOT NULL, PRIMARY KEY (article, local))""",
     "CREATE INDEX mentions_by_block ON mentions (block)",
     "CREATE INDEX mentions_by_thing ON mentions (thing)",
-    "CREATE INDEX mentions_by_key ON mentions (key)",
+    "CREATE INDEX mentions_by_anchor ON mentions (anchor)",
+    "CREATE TABLE claim_articles (claim TEXT PRIMARY KEY, article TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX claims_by_article ON claim_articles (article)",
     "CREATE TABLE stale (kind TEXT, id TEXT, PRIMARY KEY (kind, id))",
 )
 _MENTION = TypeAdapter(Mention)
@@ -32,29 +33,37 @@ class Mentions:
         for statement in _SCHEMA:
             self._archive.rows(statement)
 
-    def replace(self, article_id: str, mentions: Iterable[Mention]) -> None:
+    def replace(self, article_id: str, mentions: Iterable[Mention], claim_ids: Iterable[str]) -> None:
+        run = self._archive.rows
         self._touch(article_id, "block")
         self._touch(article_id, "thing")
-        self._archive.rows("DELETE FROM mentions WHERE article = ?", article_id)
+        run("DELETE FROM mentions WHERE article = ?", article_id)
+        run("DELETE FROM claim_articles WHERE article = ?", article_id)
         for mention in mentions:
             record = _MENTION.dump_json(mention, exclude_defaults=True).decode()
-            row = (article_id, mention.local, mention.key, mention.block, record)
-            self._archive.rows("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL, ?)", *row)
+            row = (article_id, mention.local, anchor(mention.key), mention.block, record)
+            run("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL, NULL, ?)", *row)
+        for claim_id in claim_ids:
+            run("INSERT OR REPLACE INTO claim_articles VALUES (?, ?)", claim_id, article_id)
         self._touch(article_id, "block")
-        self._mark("article", article_id)
+        self.mark("article", article_id)
 
-    def assign(self, thing_id: str, mentions: Iterable[Mention]) -> None:
+    def assign(self, blocks: Iterable[str], placements: Iterable[Placement]) -> None:
         """Where a mention moves, its article's links go stale, and so does each thing that may point at it."""
-        for mention in mentions:
-            where = (mention.article, mention.local)
-            before = self._archive.value("SELECT thing FROM mentions WHERE article = ? AND local = ?", *where)
-            if before == thing_id:
+        sql = "SELECT article, local, thing, about FROM mentions WHERE block = ?"
+        before = {row[:2]: row[2:] for block in blocks for row in self._archive.rows(sql, block)}
+        for placement in placements:
+            mention = placement.mention
+            where = mention.article, mention.local
+            now = placement.thing, _prominence(mention) if placement.about else None
+            if before[where] == now:
                 continue
-            if before:
+            if before[where][0]:
                 self._touch(mention.article, "thing")
-                self._mark("article", mention.article)
-            self._archive.rows("UPDATE mentions SET thing = ? WHERE article = ? AND local = ?", thing_id, *where)
-            self._mark("thing", thing_id)
+            self._archive.rows("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", *now, *where)
+            self.mark("article", mention.article)
+            if placement.thing:
+                self.mark("thing", placement.thing)
 
     def in_block(self, block: str) -> list[Mention]:
         return self._load("SELECT record FROM mentions WHERE block = ?", block)
@@ -62,14 +71,26 @@ class Mentions:
     def of_thing(self, thing_id: str) -> list[Mention]:
         return self._load("SELECT record FROM mentions WHERE thing = ?", thing_id)
 
+    def anchors_in(self, column: Literal["block", "article"], value: str) -> list[str]:
+        return self._archive.column(f"SELECT DISTINCT anchor FROM mentions WHERE {column} = ?", value)
+
+    def at(self, node_id: str, column: Literal["block", "article"]) -> list[str]:
+        """The blocks, or the articles, that hold the mentions with this key."""
+        return self._archive.column(f"SELECT DISTINCT {column} FROM mentions WHERE anchor = ?", anchor(node_id))
+
+    def article_of(self, claim_id: str) -> str | None:
+        article: str | None = self._archive.value("SELECT article FROM claim_articles WHERE claim = ?", claim_id)
+        return article
+
     def links(self, article_id: str) -> Links:
-        sql = """SELECT local, thing FROM mentions WHERE article = ?1
-            UNION ALL SELECT value, thing FROM mentions, json_each(record, '$.followers') WHERE article = ?1"""
-        return dict(self._archive.rows(sql, article_id))
+        sql = "SELECT local, thing, about FROM mentions WHERE article = ? AND thing IS NOT NULL"
+        rows = self._archive.rows(sql, article_id)
+        subjects = [(about, thing) for _, thing, about in rows if about is not None]
+        return {local: thing for local, thing, _ in rows} | ({ABOUT: min(subjects)[1]} if subjects else {})
 
     def resolve(self, key: str) -> str | None:
         """The thing that a mention key belongs to now. An id that was merged away is such a key."""
-        thing: str | None = self._archive.value("SELECT min(thing) FROM mentions WHERE key = ?", key)
+        thing: str | None = self._archive.value("SELECT min(thing) FROM mentions WHERE anchor = ?", anchor(key))
         return thing
 
     def stale(self, kind: Stale, limit: int) -> list[str]:
@@ -78,8 +99,9 @@ class Mentions:
     def done(self, kind: Stale, stale_id: str) -> None:
         self._archive.rows("DELETE FROM stale WHERE kind = ? AND id = ?", kind, stale_id)
 
-    def _mark(self, kind: Stale, stale_id: str) -> None:
-        self._archive.rows("INSERT OR IGNORE INTO stale VALUES (?, ?)", kind, stale_id)
+    def mark(self, kind: Stale, *stale_ids: str) -> None:
+        for stale_id in stale_ids:
+            self._archive.rows("INSERT OR IGNORE INTO stale VALUES (?, ?)", kind, stale_id)
 
     def _touch(self, article_id: str, kind: Literal["block", "thing"]) -> None:
         sql = f"INSERT OR IGNORE INTO stale SELECT ?, {kind} FROM mentions WHERE article = ? AND {kind} IS NOT NULL"
@@ -87,3 +109,8 @@ class Mentions:
 
     def _load(self, sql: str, parameter: str) -> list[Mention]:
         return [_MENTION.validate_json(record) for record in self._archive.column(sql, parameter)]
+
+
+def _prominence(mention: Mention) -> int:
+    """Of several exchanges, an article is about the one with the lowest number."""
+    return -1 if mention.event and mention.event.main else mention.claim.evidence.start

@@ -69,6 +69,18 @@ class Body(Sourced):
     spokespeople: Annotated[list[Link], From(PL.speaksFor, backwards=True)] = []
 
 
+class Tenure(BaseModel):
+    """One role, over all the reports of it."""
+
+    function: Function
+    title: str
+    on_behalf_of: Link | None
+    first_attested: str | None
+    last_attested: str | None
+    former: bool
+    sources: list[Link]
+
+
 class Person(Sourced):
     """A named person."""
 
@@ -78,6 +90,7 @@ class Person(Sourced):
     negotiates_for: Annotated[list[Link], From(PL.negotiatesFor)] = []
     leads: Annotated[list[Link], From(PL.leads)] = []
     member_of: Annotated[list[Link], From(ORG.memberOf)] = []
+    history: list[Tenure] = []
 
 
 class Negotiator(Person):
@@ -114,7 +127,7 @@ class Exchange(Event):
     agreements: Annotated[list[Link], From(PL.agreement)] = []
     talks: Annotated[list[Link], From(PL.talks)] = []
     releases: Annotated[list[Link], From(PL.exchange, backwards=True)] = []
-    objections: Annotated[list[Link], From(PL.target, backwards=True)] = []
+    objections: Annotated[list[Link], From(PL.objection)] = []
     articles: Annotated[list[Link], From(SCHEMA.about, backwards=True)] = []
 
 

@@ -13,7 +13,7 @@ from kg.library.workspace import Workspace
 from kg.rdf import PL
 from kg.rdf.terms import concept
 from kg.records import Function, ReleaseKind, Status
-from kg_api.rest.models import COLLECTIONS, Evidence, From, Item, Link, Sourced
+from kg_api.rest.models import COLLECTIONS, Evidence, From, Item, Link, Person, Sourced, Tenure
 
 Row = dict[str, URIRef | Literal]
 
@@ -52,6 +52,8 @@ class Reader:
                 self._fill(records[row["node"]], model, row, backwards)
         if issubclass(model, Sourced):
             self._add_evidence(records, nodes, passages)
+        if issubclass(model, Person):
+            self._add_history(records, nodes)
         return [
             model(**self._identity(node, collection), **records[node], related=self._related(node_id))
             for node, node_id in zip(nodes, ids, strict=True)
@@ -95,6 +97,24 @@ class Reader:
             evidence = sorted((found[passage] for passage in shown[node]), key=lambda e: (e.article.id, e.start))
             records[node] |= {"evidence": evidence, "evidence_total": len(passages[node])}
 
+    def _add_history(self, records: dict[URIRef | Literal, dict[str, Any]], nodes: list[URIRef]) -> None:
+        tenures: dict[URIRef | Literal, list[Row]] = defaultdict(list)
+        rows = self._graph.select(_query("history"), nodes)
+        for row in sorted(rows, key=lambda row: [str(row.get(name, "~")) for name in ("first", "tenure", "article")]):
+            tenures[row["tenure"]].append(row)
+        for row, *others in tenures.values():
+            articles = {URIRef(each["article"]): each["headline"] for each in (row, *others)}
+            tenure = Tenure(
+                function=Function(_CONCEPTS[URIRef(row["function"])]),
+                title=str(row["title"]),
+                on_behalf_of=self._link(URIRef(row["principal"]), row["label"]) if "principal" in row else None,
+                first_attested=str(row["first"]) if "first" in row else None,
+                last_attested=str(row["last"]) if "last" in row else None,
+                former="former" in row,
+                sources=[self._link(*article) for article in articles.items()],
+            )
+            records[row["node"]].setdefault("history", []).append(tenure)
+
     def _link(self, iri: URIRef, label: str) -> Link:
         return Link(**self._identity(iri), label=str(label))
 
@@ -106,4 +126,6 @@ class Reader:
 
     def _related(self, node_id: str) -> dict[str, str]:
         kind, _, name = node_id.partition("/")
+        if kind == "exchange":
+            return {"ledger": f"{self._api_url}/exchanges/{quote(name, safe='')}/ledger"}
         return {other: f"{self._api_url}/{other}?{urlencode({kind: name})}" for other in _RELATED.get(kind, ())}

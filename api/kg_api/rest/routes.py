@@ -2,21 +2,27 @@
 
 from datetime import date
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from kg.library import lookup
+from kg.library.ledgers import ledgers
 from kg.library.workspace import Workspace
 from kg.rdf.terms import concept
 from kg.records import Status, slug
+from kg.records.ledger import Ledger
 from kg.store.index import Filters
 from kg_api.dependencies import OpenWorkspace
-from kg_api.rest.models import COLLECTIONS, Collection, Item, Page
+from kg_api.rest.models import COLLECTIONS, Collection, Page
 from kg_api.rest.reader import Reader
 
 router = APIRouter(prefix="/api/v1")
 
 _PASSAGES_IN_A_LIST, _PASSAGES_OF_AN_ITEM = 3, 100
+_MOVED: dict[int | str, dict[str, Any]] = {307: {"description": "The id now leads to another thing."}}
 _BY_NAME = ("parties", "bodies", "people", "negotiators", "spokespeople")
 
 
@@ -35,22 +41,51 @@ class Selection(BaseModel):
     offset: int = Field(0, ge=0, le=1_000_000_000)
 
 
+class AsOf(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    as_of: date | None = Field(None, description="Use only the articles published by this day.")
+
+
+@router.get("/exchanges/{id}/ledger", response_model=Ledger, tags=["Exchanges"], responses=_MOVED)
+def get_ledger(request: Request, workspace: OpenWorkspace, id: str, query: Annotated[AsOf, Query()]) -> Any:
+    """How many were agreed, released and remain in each direction, with every claim counted or set aside."""
+    with workspace.lock:
+        present = workspace.projection.resolve(f"exchange/{id}")
+        if present is None:
+            raise HTTPException(404, f"exchanges has no item with the id {id!r}")
+        if present != f"exchange/{id}":
+            return _redirect(request, "exchanges", present, "/ledger")
+        return ledgers(workspace, present, query.as_of)[0]
+
+
+def _redirect(request: Request, collection: str, node_id: str, tail: str = "") -> RedirectResponse:
+    """Not a permanent one, since a merge can be undone."""
+    name = quote(node_id.partition("/")[2], safe="")
+    query = f"?{request.url.query}" if request.url.query else ""
+    return RedirectResponse(f"{request.base_url}api/v1/{collection}/{name}{tail}{query}", 307)
+
+
 def _add_routes(name: str, collection: Collection) -> None:
     def list_items(request: Request, workspace: OpenWorkspace, selection: Annotated[Selection, Query()]) -> Any:
         limit, offset = selection.limit, selection.offset
         filters = _filters(selection, workspace)
-        ids, total = workspace.projection.index.page(
-            name, filters, by_name=name in _BY_NAME, limit=limit, offset=offset
-        )
+        with workspace.lock:
+            ids, total = workspace.projection.index.page(
+                name, filters, by_name=name in _BY_NAME, limit=limit, offset=offset
+            )
+            items = _reader(request, workspace).items(name, ids, _PASSAGES_IN_A_LIST)
         following = str(request.url.include_query_params(offset=offset + limit)) if offset + limit < total else None
-        items = _reader(request, workspace).items(name, ids, _PASSAGES_IN_A_LIST)
         return {"items": items, "total": total, "next": following}
 
-    def get_item(request: Request, workspace: OpenWorkspace, id: str) -> Item:
-        for kind in collection.kinds:
-            node_id = _present(f"{kind}/{id}", workspace)
-            if workspace.projection.index.holds(name, node_id):
-                return _reader(request, workspace).items(name, [node_id], _PASSAGES_OF_AN_ITEM)[0]
+    def get_item(request: Request, workspace: OpenWorkspace, id: str) -> Any:
+        with workspace.lock:
+            for kind in collection.kinds:
+                node_id = _present(f"{kind}/{id}", workspace)
+                if workspace.projection.index.holds(name, node_id):
+                    if node_id != f"{kind}/{id}":
+                        return _redirect(request, name, node_id)
+                    return _reader(request, workspace).items(name, [node_id], _PASSAGES_OF_AN_ITEM)[0]
         raise HTTPException(404, f"{name} has no item with the id {id!r}")
 
     model = collection.model
@@ -58,7 +93,9 @@ def _add_routes(name: str, collection: Collection) -> None:
     page: Any = Page.__class_getitem__(model)
     router.get(f"/{name}", response_model=page, name=f"list_{name}", **shared)(list_items)
     # An article's id may hold slashes.
-    router.get(f"/{name}/{{id:path}}", response_model=model, name=f"get_{name}_item", **shared)(get_item)
+    router.get(f"/{name}/{{id:path}}", response_model=model, name=f"get_{name}_item", responses=_MOVED, **shared)(
+        get_item
+    )
 
 
 def _filters(selection: Selection, workspace: Workspace) -> Filters:
@@ -80,7 +117,8 @@ def _filters(selection: Selection, workspace: Workspace) -> Filters:
 
 
 def _present(node_id: str, workspace: Workspace) -> str:
-    return workspace.projection.mentions.resolve(node_id) or node_id
+    shared = node_id.partition("/")[0] in lookup.KINDS
+    return (workspace.projection.resolve(node_id) if shared else None) or node_id
 
 
 def _reader(request: Request, workspace: Workspace) -> Reader:

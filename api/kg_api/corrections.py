@@ -1,0 +1,67 @@
+"""Corrections over REST. Anybody may read them, and recording one needs the write token."""
+
+import secrets
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+
+from kg.records.corrections import Correction
+from kg.store.corrections import as_json
+from kg_api.dependencies import OpenStore
+
+router = APIRouter(prefix="/api/v1/corrections", tags=["Corrections"])
+_bearer = HTTPBearer(auto_error=False, description="KG_TOKEN, else the content of the file `token` in the store.")
+
+
+class Recorded(BaseModel):
+    """A correction as it stands in the file, with the fields of its action."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    action: str
+    author: str
+    reason: str
+    state: Literal["applied", "undone", "stale"]
+    problem: str | None = Field(description="Why a stale correction no longer applies.")
+
+
+class Corrections(BaseModel):
+    items: list[Recorded]
+    total: int
+    next: str | None
+
+
+def _may_write(request: Request, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> None:
+    if not given or not secrets.compare_digest(given.credentials.encode(), request.app.state.token.encode()):
+        detail = "writes need a bearer token: KG_TOKEN, else the content of the file `token` in the store"
+        raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+@router.get("", response_model=Corrections)
+def list_corrections(
+    request: Request,
+    store: OpenStore,
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    offset: Annotated[int, Query(ge=0, le=1_000_000_000)] = 0,
+) -> Any:
+    """All corrections, oldest first, also those that were undone or no longer apply."""
+    every = store.corrections()
+    following = str(request.url.include_query_params(offset=offset + limit)) if offset + limit < len(every) else None
+    return {"items": every[offset : offset + limit], "total": len(every), "next": following}
+
+
+@router.get("/{id}", response_model=Recorded)
+def get_correction(store: OpenStore, id: str) -> Any:
+    """One correction."""
+    if found := next((each for each in store.corrections() if each["id"] == id), None):
+        return found
+    raise HTTPException(404, f"there is no correction with the id {id!r}")
+
+
+@router.post("", status_code=201, response_model=Recorded, dependencies=[Depends(_may_write)])
+def record_correction(store: OpenStore, correction: Correction) -> Any:
+    """Record a correction and apply it. The action `undo` takes an earlier one back."""
+    return store.correct(as_json(correction))

@@ -1,0 +1,195 @@
+"""`kg correct`: one subcommand for each kind of correction."""
+
+import getpass
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kg.cli.console import emit, printable, warn
+from kg.cli.options import ModelOption, StoreOption
+from kg.errors import CorrectionError
+from kg.library.store import DEFAULT_STORE, Store
+
+app = Typer(
+    help="Correct the graph. Each correction is a line of corrections.jsonl in the store.", no_args_is_help=True
+)
+
+Reason = Annotated[str, Option("--reason", help="Why. It is kept with the correction.")]
+Author = Annotated[str | None, Option("--author", envvar="KG_AUTHOR", help="Who. Default: your login name.")]
+Thing = Annotated[str, Argument(help="The id, IRI or name of a party, body, person, exchange, agreement or talks.")]
+Claim = Annotated[str, Argument(help="A claim's id, as `kg ledger`, `kg extract` and REST show it.")]
+Exchange = Annotated[str, Argument(help="An exchange's id.")]
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _record(store: Path, author: str | None, reason: str, model: str | None = None, /, **fields: object) -> None:
+    """Prints the correction's id, by which it can be undone."""
+    given = {name: value for name, value in fields.items() if value is not None}
+    with Store(store, model=model, create=fields["action"] in ("party", "alias")) as opened:
+        emit(opened.correct(given | {"author": author or _login(), "reason": reason})["id"] + "\n")
+        warn_of_stale(opened)
+
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        raise CorrectionError("give --author: this account has no login name") from None
+
+
+def warn_of_stale(store: Store) -> None:
+    for correction in store.corrections():
+        if correction["problem"]:
+            warn(f"warning: the correction {correction['id']} no longer applies: {correction['problem']}")
+
+
+@app.command()
+def merge(thing: Thing, into: Thing, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE) -> None:
+    """Make two things one. The id of the first then redirects to the second."""
+    _record(store, author, reason, action="merge", thing=thing, into=into)
+
+
+@app.command()
+def separate(
+    thing: Thing,
+    reason: Reason,
+    other: Annotated[str | None, Argument(help="The other thing, or an id that was merged into the first.")] = None,
+    article: Annotated[str | None, Option(metavar="ID", help="Take this article's mention out of the thing.")] = None,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Keep two things apart."""
+    _record(store, author, reason, action="separate", thing=thing, other=other, article=article)
+
+
+@app.command()
+def reject(claim: Claim, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE) -> None:
+    """Take a claim out of the graph."""
+    _record(store, author, reason, action="reject", claim=claim)
+
+
+@app.command()
+def amend(
+    claim: Claim,
+    changes: Annotated[list[str], Argument(metavar="FIELD=VALUE...", help="Such as count=55. FIELD= empties it.")],
+    reason: Reason,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Change fields of a claim."""
+    if malformed := [change for change in changes if "=" not in change]:
+        raise CorrectionError(f"write each change as FIELD=VALUE, not {malformed[0]!r}")
+    fields = {name: value or None for name, _, value in (change.partition("=") for change in changes)}
+    _record(store, author, reason, action="amend", claim=claim, changes=fields)
+
+
+@app.command()
+def move(
+    release: Claim, exchange: Exchange, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE
+) -> None:
+    """Move a release to another exchange."""
+    _record(store, author, reason, action="move", release=release, exchange=exchange)
+
+
+def _add_relation(action: str, summary: str) -> None:
+    @app.command(action, help=summary)
+    def relate(
+        release: Claim, other: Claim, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE
+    ) -> None:
+        _record(store, author, reason, action=action, release=release, other=other)
+
+
+_add_relation("same-as", "Mark a release as another report of the other, whose figure stands.")
+_add_relation("part-of", "Mark a release as counted within the other.")
+_add_relation("additional-to", "Mark a release as coming on top of the other.")
+
+
+@app.command()
+def figure(
+    exchange: Exchange,
+    count: Annotated[int, Argument(help="The number of captives.")],
+    by: Annotated[str, Option(help="The side that frees them.")],
+    source: Annotated[str, Option(help="Where the figure comes from.")],
+    quote: Annotated[str, Option(help="The source's words.")],
+    reason: Reason,
+    status: Annotated[str, Option(help="completed, agreed, planned, offered, demanded or refused.")] = "completed",
+    kind: Annotated[str, Option(help="group, running_total or remaining.")] = "group",
+    date: Annotated[str | None, Option(help="The day of the handover, or up to which a total counts.")] = None,
+    published: Annotated[str | None, Option(help="The source's date, for --as-of. Default: --date.")] = None,
+    url: Annotated[str | None, Option(help="The source's address.")] = None,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Enter a figure from a source of your own. It leads over the reported ones."""
+    fields = {"by": by, "count": count, "status": status, "kind": kind, "date": date, "published": published}
+    _record(store, author, reason, action="figure", exchange=exchange, source=source, quote=quote, url=url, **fields)
+
+
+@app.command()
+def party(
+    label: Annotated[str, Argument(help="Its usual name.")],
+    reason: Reason,
+    kind: Annotated[str, Option(help="group, state or organisation.")] = "group",
+    alias: Annotated[list[str] | None, Option(help="Another name. May be repeated.")] = None,
+    opponent: Annotated[list[str] | None, Option(help="A party that it fights. May be repeated.")] = None,
+    side: Annotated[str | None, Option(help="The party that news treats it as one side with.")] = None,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+    model: ModelOption = None,
+) -> None:
+    """Add a party, and read the articles that name it again."""
+    fields = {"label": label, "kind": kind, "aliases": alias, "opponents": opponent, "side": side}
+    _record(store, author, reason, model, action="party", **fields)
+
+
+@app.command()
+def alias(
+    party: Annotated[str, Argument(help="A known party's id or name.")],
+    alias: Annotated[str, Argument(help="Another name for it.")],
+    reason: Reason,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+    model: ModelOption = None,
+) -> None:
+    """Add a name for a party, and read the articles that use it again."""
+    _record(store, author, reason, model, action="alias", party=party, alias=alias)
+
+
+@app.command()
+def undo(
+    correction: Annotated[str, Argument(help="The correction's id.")],
+    reason: Reason,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+    model: ModelOption = None,
+) -> None:
+    """Take a correction back. It stays in the file."""
+    _record(store, author, reason, model, action="undo", correction=correction)
+
+
+@app.command("list")
+def list_corrections(
+    store: StoreOption = DEFAULT_STORE,
+    format: Annotated[Format, Option(help="The form of the output.")] = Format.TEXT,
+) -> None:
+    """Show every correction, and whether it still applies."""
+    with Store(store, create=False) as opened:
+        corrections = opened.corrections()
+    if format is Format.JSON:
+        emit(json.dumps(corrections, indent=2, ensure_ascii=False) + "\n")
+        return
+    for each in corrections:
+        head = "{id}  {state:7}  {action}".format_map(each)
+        tail = "({author}: {reason})".format_map(each) + (f" {each['problem']}" if each["problem"] else "")
+        shared = ("id", "state", "action", "author", "reason", "recorded", "problem")
+        fields = (
+            f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in each.items() if name not in shared
+        )
+        emit(printable(" ".join([head, *fields, *tail.split()])) + "\n")

@@ -1,0 +1,112 @@
+"""Ledgers for a person to read."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from kg.cli.console import emit, printable
+
+Json = dict[str, Any]
+FIGURES = ("agreed", "released", "remaining")
+
+
+def print_overview(ledgers: list[Json]) -> None:
+    table = Table()
+    for heading in ("exchange", "direction", *FIGURES, "handovers"):
+        table.add_column(heading, overflow="fold")
+    for ledger in ledgers:
+        for title, direction in zip((ledger["label"], ledger["id"]), ledger["directions"], strict=True):
+            disputed = " (disputed)" if direction["disputes"] else ""
+            cells = (
+                title,
+                f"{direction['by']} to {direction['to']}",
+                *(_figure(direction[name]) for name in FIGURES),
+                f"{len(direction['handovers'])}{disputed}",
+            )
+            table.add_row(*map(_text, cells))
+        table.add_section()
+    _print(table)
+
+
+def print_details(ledger: Json) -> None:
+    as_of = f", as of {ledger['as_of']}" if ledger["as_of"] else ""
+    _print(_text(f"{ledger['label']}{as_of}", "bold"), _text(ledger["id"], "dim"))
+    for direction in ledger["directions"]:
+        _print(_text(f"\n{direction['by']} to {direction['to']}", "bold"), *_direction(direction))
+    for objection in ledger["objections"]:
+        _print(_text(f"\nOpposed by {objection['objector']}", "bold"), *_citations(objection["basis"]))
+    if ledger["set_aside"]:
+        _print(_text("\nIn neither direction", "bold"), *_citations(ledger["set_aside"]))
+
+
+def _direction(direction: Json) -> Iterator[RenderableType]:
+    cited: set[str] = set()
+
+    def line(text: str, basis: list[Json], *, again: bool = False) -> Iterator[RenderableType]:
+        """A claim's sentence is printed once, under the first line that rests on it."""
+        yield _text(f"  {text}", "cyan")
+        yield from _citations([each for each in basis if again or each["claim"] not in cited])
+        cited.update(each["claim"] for each in basis)
+
+    proposed = {each["claim"] for proposal in direction["proposals"] for each in proposal["basis"]}
+    for name in ("agreed", "remaining", "released", "held"):
+        if (figure := direction[name]) or name != "held":
+            basis = [each for each in figure["basis"] if each["claim"] not in proposed] if figure else []
+            own = [each for each in basis if name != "remaining" or "remain" in each["reason"] or not figure["derived"]]
+            yield from line(f"{'still held' if name == 'held' else name}: {_figure(figure)}", own)
+    for handover in direction["handovers"]:
+        when = handover["date"] or (f"reported {handover['reported']}" if handover["reported"] else "undated")
+        confirmed = " and ".join(handover["confirmed_by"]) or "nobody"
+        notes = f"sources: {handover['sources']}, confirmed by {confirmed}" + ", superseded" * handover["superseded"]
+        yield from line(f"handover, {when}: {_count(handover)} ({notes})", handover["basis"])
+    for dispute in direction["disputes"]:
+        yield from line(f"dispute over {dispute['about']}: {_count(dispute)}", dispute["basis"])
+    for exception in direction["exceptions"]:
+        opposed = f" (opposed by {', '.join(exception['objectors'])})" if exception["objectors"] else ""
+        yield from line(f"exception: {exception['text']}{opposed}", exception["basis"])
+    for proposal in direction["proposals"]:
+        when = proposal["reported"] or "undated"
+        yield from line(f"{proposal['status']}, {when}: {_count(proposal)}", proposal["basis"])
+    for captive in direction["captives"]:
+        yield from line(f"{captive['name']}: {captive['state']}", captive["basis"])
+    if rest := [each for each in direction["set_aside"] if each["claim"] not in cited]:
+        yield from line("set aside", rest)
+
+
+def _citations(citations: list[Json]) -> Iterator[RenderableType]:
+    for each in citations:
+        source = ", ".join(filter(None, (each["speaker"], each["publisher"], each["published"], each["article"])))
+        verdict = ": ".join(filter(None, (each["use"], each["wording"])))
+        sentence = _text(f"“{' '.join(each['sentence'].split())}” {source}; claim {each['claim']}", "dim")
+        yield Padding.indent(Group(_text(f"{verdict} ({each['reason']})"), Padding.indent(sentence, 2)), 4)
+
+
+def _figure(figure: Json | None) -> str:
+    return "not reported" if figure is None else _count(figure) + " (derived)" * figure["derived"]
+
+
+def _count(figure: Json) -> str:
+    low, high = figure["min"], figure["max"]
+    if low is None:
+        return "uncounted"
+    return f"at least {low:,}" if high is None else f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def _print(*parts: RenderableType) -> None:
+    console = Console()
+    if console.is_terminal:
+        console.print(Group(*parts))
+        return
+    # In a pipe a row stays on one line, for grep.
+    console = Console(width=10_000)
+    with console.capture() as captured:
+        console.print(Group(*parts))
+    emit("".join(line.rstrip() + "\n" for line in captured.get().splitlines()))

@@ -1,0 +1,75 @@
+"""Recording corrections, reporting on them, and removing articles."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any
+
+from kg.errors import CorrectionError, NotFoundError
+from kg.library import lookup
+from kg.library.checking import checked
+from kg.library.workspace import Workspace
+from kg.link.corrections import amended, anchors_of
+from kg.records import Article, digest
+from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Merge, Reject, Undo
+from kg.store.corrections import ID_LENGTH, as_json, as_line, parse
+
+
+def record(workspace: Workspace, fields: object) -> Correction:
+    """Appends the correction to the file and applies it. One that does not fit the store is refused."""
+    earlier = workspace.read_corrections()
+    correction = checked(workspace, parse(fields)).model_copy(update={"id": "", "recorded": date.today()})
+    correction_id = digest(as_line(correction), *(each.id for each in earlier), length=ID_LENGTH)
+    correction = correction.model_copy(update={"id": correction_id})
+    workspace.corrections.append(correction)
+    workspace.read_corrections()
+    return correction
+
+
+def articles_to_read_again(workspace: Workspace, correction: Correction) -> Iterator[Article]:
+    """Those that hold a name which the correction adds to the gazetteer, or takes out of it."""
+    if isinstance(correction, Undo):
+        correction = next(each for each in workspace.corrections.read() if each.id == correction.correction)
+    if isinstance(correction, AddParty):
+        yield from workspace.archive.articles(containing=(correction.label, *correction.aliases))
+    elif isinstance(correction, AddAlias):
+        yield from workspace.archive.articles(containing=(correction.alias,))
+
+
+def report(workspace: Workspace) -> list[dict[str, Any]]:
+    """Every correction with its state: "applied", "undone", or "stale" with the `problem` that makes it so."""
+    corrections = workspace.read_corrections()
+    listed = []
+    for correction in corrections:
+        undone = correction.id in workspace.projection.rulings.undone
+        problem = None if undone else _problem(workspace, correction)
+        state = "undone" if undone else "stale" if problem else "applied"
+        listed.append(as_json(correction) | {"state": state, "problem": problem})
+    return listed
+
+
+def _problem(workspace: Workspace, correction: Correction) -> str | None:
+    projection = workspace.projection
+    try:
+        if isinstance(correction, Reject | Amend):
+            claim = lookup.claim(workspace, correction.claim)
+            if isinstance(correction, Amend):
+                amended(claim, correction, projection.rulings.parties)
+    except (NotFoundError, CorrectionError) as error:
+        return str(error)
+    if isinstance(correction, AddAlias) and correction.party not in projection.rulings.parties.known:
+        return f"{correction.party!r} is not a known party"
+    if isinstance(correction, Merge) and not anchors_of(correction) and not projection.resolve(correction.into):
+        return f"no article in the store mentions {correction.thing} or {correction.into}"
+    gone = [each for each in anchors_of(correction) if not projection.mentions.at(each, "block")]
+    return f"no article in the store still has the mention {gone[0]}" if gone else None
+
+
+def remove(workspace: Workspace, article_ids: Sequence[str]) -> None:
+    """Removes all of the articles, or, if one is unknown, none."""
+    for article_id in article_ids:
+        if figure := workspace.projection.rulings.figures.get(article_id):
+            raise CorrectionError(f"{article_id} is the source of an entered figure: undo the correction {figure.id}")
+        if workspace.archive.fingerprint(article_id) is None:
+            raise NotFoundError(f"there is no article with the id {article_id!r}. Nothing was removed.")
+    workspace.archive.remove(article_ids)
+    workspace.projection.catch_up()

@@ -1,0 +1,7 @@
+"""Applies an analyst's corrections: to an article's claims before linking, and to the groups after it."""
+
+from kg.link.corrections.claims import amended, corrected, entered_article
+from kg.link.corrections.groups import regroup
+from kg.link.corrections.rulings import Rulings, anchors_of
+
+__all__ = ["Rulings", "amended", "anchors_of", "corrected", "entered_article", "regroup"]

@@ -1,0 +1,9 @@
+import re
+import tomllib
+from pathlib import Path
+
+_CUES = {
+    name: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+    for name, pattern in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
+}
+WHOLE_WAR, LISTED, ANYBODY = _CUES["whole_war"], _CUES["listed"], _CUES["anybody"]

@@ -1,0 +1,7 @@
+"""One node for each exchange: claims become episodes of their article, and episodes become exchanges."""
+
+from kg.link.exchanges.description import describe
+from kg.link.exchanges.grouping import group
+from kg.link.exchanges.mentions import mentions_in
+
+__all__ = ["describe", "group", "mentions_in"]

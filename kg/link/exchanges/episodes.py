@@ -1,0 +1,166 @@
+"""Cuts an article's claims between two sides into episodes: its news, and each swap that it recalls."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from kg.link import names
+from kg.link.days import Span, day, span
+from kg.records import Event, Mention, ReleaseKind, Status
+
+Number = tuple[str | None, int]
+"""A count, with the camp that frees them where that is known."""
+
+
+class Timing(IntEnum):
+    """How an episode is placed in time, surest first."""
+
+    DAY = 0
+    """It happened on a stated day."""
+    NEWS = 1
+    """The opening says that it happened, so presumably just before publication."""
+    PERIOD = 2
+    """It happened in a stated month or year."""
+    PENDING = 3
+    """It had not happened when the article was published."""
+    UNDATED = 4
+    ASIDE = 5
+    """A later paragraph says that it happened, and not when. It may be the news, or background."""
+
+
+@dataclass
+class Marks:
+    """What tells one exchange from another, besides time."""
+
+    numbers: set[Number] = field(default_factory=set)
+    freed: set[Number] = field(default_factory=set)
+    owed: set[Number] = field(default_factory=set)
+    captives: set[str] = field(default_factory=set)
+    parties: set[str] = field(default_factory=set)
+    serial: bool = False
+    """It speaks of batches: a total so far, a remainder, or "another 20"."""
+
+    def update(self, other: "Marks") -> None:
+        self.numbers |= other.numbers
+        self.freed |= other.freed
+        self.owed |= other.owed
+        self.captives |= other.captives
+        self.parties |= other.parties
+        self.serial |= other.serial
+
+    def shared_numbers(self, other: "Marks") -> float:
+        """1 or more is unlikely to be chance. Small and round numbers recur, so it takes several of them."""
+        shared = {
+            (count, giver or their)
+            for giver, count in other.numbers
+            for their, theirs in self.numbers
+            if count == theirs and (giver == their or None in (giver, their))
+        }
+        shared -= {(count, None) for count, giver in shared if giver}
+        return sum(0.35 if count < 10 else 0.6 if count % 10 == 0 and count <= 200 else 1 for count, _ in shared)
+
+    @property
+    def size(self) -> int:
+        return max((count for _, count in self.freed), default=0)
+
+
+@dataclass(eq=False)
+class Episode:
+    mentions: list[Mention]
+    timing: Timing
+    days: Span | None
+    marks: Marks
+    home: "Episode | None" = None
+    """Of an aside: the episode that it continues, unless its numbers or names point elsewhere."""
+    news: bool = False
+    """It is what the article reports, not what it recalls."""
+
+    @property
+    def published(self) -> Span | None:
+        return span(self.mentions[0].published)
+
+
+def episodes(block: Sequence[Mention]) -> list[Episode]:
+    """In an order that rests on dates and words, so that renaming an article changes nothing."""
+    surnames = {names.words(person.label)[-1] for m in block for person in getattr(m.claim, "named", ())}
+    by_article: dict[str, list[Mention]] = defaultdict(list)
+    for mention in sorted(block, key=lambda m: (m.claim.evidence.start, m.claim.words, m.where.giver or "")):
+        by_article[mention.article].append(mention)
+    found = [episode for mentions in by_article.values() for episode in _of_article(mentions, surnames)]
+    return sorted(
+        found, key=lambda e: (e.timing, e.days or e.published or (0, 0), [m.claim.evidence for m in e.mentions])
+    )
+
+
+def named_in(text: str, surnames: set[str]) -> set[str]:
+    return surnames & {names.words(word)[-1] for word in re.findall(r"\b[^\W\da-z_]\w{2,}", text)}
+
+
+def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode]:
+    done = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
+    opening = [mention for mention in done if mention.where.lead]
+    news_date = next((mention.where.date for mention in opening if mention.where.date), None)
+    dated: dict[str, list[Mention]] = defaultdict(list)
+    asides: dict[int, list[Mention]] = defaultdict(list)
+    news = []
+    for mention in mentions:
+        where = mention.where
+        if where.status is Status.COMPLETED and where.date and where.date != news_date:
+            dated[where.date].append(mention)
+        elif where.status is Status.COMPLETED and not where.date and not where.lead and mention.published:
+            asides[where.paragraph].append(mention)
+        else:
+            news.append(mention)
+
+    def episode(members: list[Mention], timing: Timing, date: str | None) -> Episode:
+        return Episode(members, timing, span(date), _marks(members, surnames))
+
+    found = [episode(members, _precision(date), date) for date, members in dated.items()]
+    recalled = {mention.where.paragraph: each for each in found for mention in each.mentions}
+    present = None
+    if news:
+        published = news[0].published
+        timing = Timing.UNDATED if not published else Timing.NEWS if opening else Timing.PENDING
+        present = episode(news, _precision(news_date) if news_date else timing, news_date or published)
+        present.news = True
+        present.marks.captives |= named_in(news[0].where.headline, surnames)
+        found.append(present)
+    for paragraph, members in asides.items():
+        aside = episode(members, Timing.ASIDE, None)
+        repeats_news = present and (
+            present.marks.shared_numbers(aside.marks) or present.marks.captives & aside.marks.captives
+        )
+        if paragraph - 1 in recalled and not repeats_news:
+            aside.home = recalled[paragraph] = recalled[paragraph - 1]
+        else:
+            aside.home = present
+        found.append(aside)
+    return found
+
+
+def _precision(date: str) -> Timing:
+    return Timing.DAY if day(date) else Timing.PERIOD
+
+
+def _marks(mentions: Iterable[Mention], surnames: set[str]) -> Marks:
+    marks = Marks()
+    for mention in mentions:
+        if mention.captivity:
+            continue
+        marks.captives |= named_in(mention.claim.evidence.text, surnames)
+        if isinstance(mention.claim, Event):
+            marks.parties |= {party.name for party in mention.claim.parties} - set(mention.where.camps)
+        release = mention.release
+        if not release or release.kind is ReleaseKind.RATE:
+            continue
+        marks.serial |= release.kind is not ReleaseKind.GROUP or release.additional or release.final
+        if release.quantity and release.quantity.value:
+            number = mention.where.giver, release.quantity.value
+            marks.numbers.add(number)
+            if release.status is Status.COMPLETED and not release.part:
+                marks.freed.add(number)
+            elif release.status is Status.AGREED or (release.status is Status.PLANNED and mention.where.deal):
+                marks.owed.add(number)
+    return marks

@@ -1,0 +1,153 @@
+"""Gives each claim about captives its pair of sides, its direction and its time, from its own article alone."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+
+from kg.link.cues import WHOLE_WAR
+from kg.link.events import FURTHEST_FIRST, camps_of
+from kg.link.parties import Parties
+from kg.link.reprints import story_of
+from kg.records import Actor, Article, Captivity, Claims, Event, EventKind, Mention, Release, Setting, Status
+
+Reported = Event | Release | Captivity
+Pair = dict[str, Actor]
+"""Two camps, each with the party that the article names for it."""
+
+_LEAD_CHARACTERS = 400
+_YEAR = re.compile(r"\b(?:[Ii]n|[Tt]he|[Aa]) (?:\w+ )?((?:19|20)\d\d)\b")
+
+
+def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[Mention]:
+    reading = _Reading(article, claims, parties)
+    story = story_of(article.text)
+    reported: list[Reported] = [*reading.exchanges, *claims.releases, *claims.captivities]
+    for claim in reported:
+        if isinstance(claim, Release) and _over_a_whole_war(claim):
+            continue
+        pair = reading.pair(claim)
+        if pair is None:
+            continue
+        one, other = sorted(pair)
+        block = f"{EventKind.EXCHANGE}/{one}--{other}"
+        around = [event for event in claims.events if camps_of(event, parties) == [one, other]]
+        date = reading.date(claim)
+        yield Mention(
+            article=article.id,
+            published=article.date,
+            local=claim.id,
+            key=f"{block}--{claim.id[:10]}",
+            block=block,
+            event=claim if isinstance(claim, Event) else None,
+            release=claim if isinstance(claim, Release) else None,
+            captivity=claim if isinstance(claim, Captivity) else None,
+            setting=Setting(
+                camps=(one, other),
+                parties=(pair[one], pair[other]),
+                giver=reading.giver(claim, pair),
+                status=reading.status(claim),
+                date=date,
+                lead=claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main),
+                paragraph=reading.paragraph(claim),
+                deal=any(event.status is Status.AGREED for event in around),
+                headline=article.title or "",
+                publisher=article.publisher,
+                story=story,
+            ),
+            objections=tuple(objection for objection in claims.objections if objection.against == claim.id),
+            related=tuple(event.id for event in around if _provides_for(event, claim, date)),
+        )
+
+
+def _over_a_whole_war(release: Release) -> bool:
+    """The cue must be nearer to this number than to any other: "50 went home, making 900 since the war began"."""
+    sentence = release.evidence.text
+    if release.status is not Status.COMPLETED or not release.quantity or not (cue := WHOLE_WAR.search(sentence)):
+        return False
+    start = max(0, sentence.find(release.words))
+    end = start + len(release.words)
+    between = sentence[end : cue.start()] if end <= cue.start() else sentence[cue.end() : start]
+    one_occasion = release.when and len(release.when.value or "") == len("YYYY-MM-DD")
+    superlative = re.search(r"\w{3}est\b|\bfirst\b", sentence[max(0, cue.start() - 60) : cue.start()])
+    return release.kind == "running_total" or not (one_occasion or superlative or re.search(r"\d", between))
+
+
+def _provides_for(event: Event, claim: Reported, date: str | None) -> bool:
+    if event.kind is EventKind.EXCHANGE or isinstance(claim, Captivity):
+        return False
+    if event.evidence == claim.evidence:
+        return True
+    return event.topic != "peace" and (event.when.value if event.when else None) == date
+
+
+class _Reading:
+    def __init__(self, article: Article, claims: Claims, parties: Parties) -> None:
+        self._article, self._releases, self._parties = article, claims.releases, parties
+        self._breaks = [match.end() for match in re.finditer(r"\n+", article.text)]
+        self.exchanges = [e for e in claims.events if e.kind is EventKind.EXCHANGE and len(e.parties) == 2]
+        self._pairs = [(event.evidence.start, self._of(*event.parties)) for event in self.exchanges]
+        if not self._pairs:
+            stated = [(r.evidence.start, self._of(r.by, r.to)) for r in claims.releases if r.by and r.to]
+            # The recipients that are named less often are other countries' nationals among the captives.
+            counts = Counter(frozenset(pair) for _, pair in stated)
+            self._pairs = [(at, pair) for at, pair in stated if counts[frozenset(pair)] == max(counts.values())]
+
+    def _of(self, one: Actor, other: Actor) -> Pair:
+        return dict(zip(self._parties.pair(one, other), (one, other), strict=True))
+
+    def _camp_in(self, party: Actor | None, pair: Pair) -> str | None:
+        names = (party.name, self._parties.camp(party)) if party else ()
+        return next((name for name in names if name in pair), None)
+
+    def paragraph(self, claim: Reported) -> int:
+        return bisect_right(self._breaks, claim.evidence.start)
+
+    def pair(self, claim: Reported) -> Pair | None:
+        """The nearest exchange of the article in which the holder takes part; else the claim's own two sides."""
+        if isinstance(claim, Event):
+            pair = self._of(*claim.parties)
+            return pair if len(pair) == 2 else None
+        by, to = (claim.by, claim.to) if isinstance(claim, Release) else (claim.holder, None)
+        fitting = [
+            (not self._camp_in(to, pair), abs(at - claim.evidence.start), n)
+            for n, (at, pair) in enumerate(self._pairs)
+            if len(pair) == 2 and (self._camp_in(by or to, pair) or not (by or to))
+        ]
+        if fitting:
+            return self._pairs[min(fitting)[2]][1]
+        return pair if by and to and len(pair := self._of(by, to)) == 2 else None
+
+    def giver(self, claim: Reported, pair: Pair) -> str | None:
+        if isinstance(claim, Captivity):
+            return self._camp_in(claim.holder, pair)
+        if isinstance(claim, Event) or claim.both_ways:
+            return None
+        receiver = self._camp_in(claim.to, pair)
+        return self._camp_in(claim.by, pair) or next((camp for camp in pair if receiver and camp != receiver), None)
+
+    def status(self, claim: Reported) -> Status | None:
+        """The releases in its sentence are better evidence than the bare noun "swap"."""
+        if not isinstance(claim, Event):
+            return claim.status if isinstance(claim, Release) else None
+        beside = [release.status for release in self._releases if release.evidence == claim.evidence]
+        return min(beside, key=FURTHEST_FIRST.index, default=claim.status)
+
+    def date(self, claim: Reported) -> str | None:
+        if claim.when or self.status(claim) is not Status.COMPLETED:
+            return claim.when.value if claim.when else None
+        done: list[Reported] = [*self._releases, *self.exchanges]
+        before = [
+            (other.evidence.start, other.when.value)
+            for other in done
+            if other.when
+            and other.when.value
+            and self.status(other) is Status.COMPLETED
+            and self.paragraph(other) == self.paragraph(claim)
+            and other.evidence.start <= claim.evidence.start
+        ]
+        if before:
+            return max(before)[1]
+        # A past year in the sentence marks a recollection, even where it is not tied to the verb.
+        years = [y for y in _YEAR.findall(claim.evidence.text) if y < (self._article.date or "9999")[:4]]
+        return years[0] if len(years) == 1 and claim.evidence.start >= _LEAD_CHARACTERS else None

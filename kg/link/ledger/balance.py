@@ -1,0 +1,173 @@
+"""The three headline figures of one direction: agreed, released and remaining."""
+
+import re
+from collections.abc import Sequence
+
+from kg.link.ledger import handovers, totals
+from kg.link.ledger.contest import Outcome, settle
+from kg.link.ledger.entries import Entry, Range, rule
+from kg.link.ledger.handovers import Occasion
+from kg.records import ReleaseKind, Status
+from kg.records.ledger import Use
+
+_SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+
+
+class Balance:
+    """Works the figures out on construction, leaving a verdict on each entry."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.done = [entry for entry in entries if entry.release.status is Status.COMPLETED]
+        self.done = [entry for entry in self.done if entry.release.kind is not ReleaseKind.REMAINING]
+        self.remainders = [e for e in entries if e.release.kind is ReleaseKind.REMAINING and e.count]
+        pending = [entry for entry in entries if entry not in self.done and entry not in self.remainders]
+        self.terms = _terms(pending, entries)
+        self.proposals = [entry for entry in pending if entry not in self.terms]
+        self.deal: Outcome | None = settle(self.terms) if self.terms else None
+        self.agreed = self.deal.count if self.deal else None
+        self.occasions, summing = self._occasions()
+        self.total = self._total(summing)
+        self.remainder = totals.latest_remainder(self.remainders)
+        self.released: Range | None = None
+        self.remaining: Range | None = None
+        self.released_derived = self.remaining_derived = True
+        self.rests_on_deal = False
+        self._count_released()
+        self._count_remaining()
+        self._close()
+
+    def _occasions(self) -> tuple[list[Occasion], list[Entry]]:
+        running = [e for e in self.done if e.release.kind is ReleaseKind.RUNNING_TOTAL]
+        rule(running, Use.SET_ASIDE, "part of a larger total, or a total without a number")
+        groups = [entry for entry in self.done if entry not in running]
+        found, summing = handovers.occasions(groups, self.deal.leader.value if self.deal else 0)
+        for occasion in found:
+            handovers.count(occasion, [entry for entry in self.done if entry.release.part])
+        rule(summing, Use.SET_ASIDE, "part of a larger total")
+        return found, [entry for entry in (*running, *summing) if entry.count and not entry.release.part]
+
+    def _total(self, entries: Sequence[Entry]) -> totals.Standing | None:
+        usable = []
+        for entry in entries:
+            known = [o.count.low for o in self.occasions if o.count and not _after(o, entry.day or entry.published)]
+            if entry.count and entry.count.high is not None and entry.count.high < max(known, default=0):
+                entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
+            else:
+                usable.append(entry)
+        return totals.latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day])
+
+    def _count_released(self) -> None:
+        total, remainder = self.total, self.remainder
+        base, day = (total.count, total.day) if total else (None, None)
+        if self.agreed and remainder:
+            derived = self.agreed - remainder.count
+            later = (remainder.day or 0) > (day or 0)
+            if base is None or (later and derived.low > base.low) or (derived.exact and not base.exact and not day):
+                rule(total.entries if total else (), Use.SUPERSEDED, f"an earlier total, replaced by {derived}")
+                base, day, total, self.rests_on_deal = derived, remainder.day, None, True
+        if base is None:
+            self.released = handovers.add_up(self.occasions)
+            only = self.occasions[0].outcome if len(self.occasions) == 1 else None
+            self.released_derived = not only or only.leader.summed or only.count != only.leader.count
+            return
+        after = [occasion for occasion in self.occasions if _after(occasion, day)]
+        covered = [occasion for occasion in self.occasions if occasion not in after]
+        self.released_derived = total is None or bool(after)
+        # "More than 80" so far, after handovers that add up to 85, is 85 or more.
+        if not base.exact and (summed := handovers.add_up(covered)) and summed.meets(base) and summed.low > base.low:
+            base, self.released_derived = Range(summed.low, base.high), True
+        for occasion in covered:
+            occasion.superseded = True
+            counted = (entry for entry in occasion.entries if entry.use is Use.COUNTED)
+            rule(counted, Use.SUPERSEDED, f"within the total of {base}, so not added to it")
+        unplaced = [o for o in covered if o.count and (o.day is None) != (day is None)]
+        self.released = handovers.add_up([Occasion(day, True, count=base), *after])
+        if self.released and unplaced and day is None:
+            # A total without a date may be older than the dated handovers.
+            self.released = self.released.overlapping(handovers.add_up(unplaced) or Range(0, 0))
+            self.released_derived = True
+
+    def _count_remaining(self) -> None:
+        remainder = self.remainder
+        if remainder:
+            since = [occasion for occasion in self.occasions if _after(occasion, remainder.day)]
+            newer_total = self.total and not self.rests_on_deal and (self.total.day or 0) > (remainder.day or 0)
+            if not since and not newer_total:
+                self.remaining, self.remaining_derived = remainder.count, False
+                return
+            if not self.agreed and not newer_total:
+                self.remaining = remainder.count - (handovers.add_up(since) or Range(0, None))
+            elif not self.rests_on_deal:
+                rule(remainder.entries, Use.SUPERSEDED, "more were released after this was reported")
+        if self.agreed and self.released:
+            # "At least 50" is met by 50.
+            self.remaining = Range(self.agreed.low, self.agreed.high or self.agreed.low) - self.released
+
+    def _close(self) -> None:
+        """A final tranche closes the total, less its exceptions; unless some were reported as owed after it."""
+        closing = [e for o in self.occasions for e in o.entries if e.release.final and not e.release.part]
+        owed_on = self.remainder.day if self.remainder else None
+        owed_in = {entry.story for entry in self.remainder.entries} if self.remainder else set()
+        closing = [
+            entry
+            for entry in closing
+            if entry.story not in owed_in and not (owed_on and entry.published and entry.published < owed_on)
+        ]
+        if not closing or not self.agreed or not self.agreed.exact:
+            return
+        before = self._before(closing)
+        if before >= self.agreed.low:
+            return
+        exceptions = [entry.release.exception for entry in closing if entry.release.exception]
+        left = Range(0, 0)
+        if exceptions:
+            stated = max(map(_stated_number, exceptions))
+            left = Range(stated, stated) if stated else Range(1, self.agreed.low - before)
+        self.released, self.remaining = self.agreed - left, left
+        self.released_derived = self.remaining_derived = self.rests_on_deal = True
+        less = ", less its exceptions" if exceptions else ""
+        rule(closing, Use.COUNTED, f"the final tranche: it closes the agreed {self.agreed}{less}, and is not added")
+
+    def _before(self, closing: Sequence[Entry]) -> int:
+        """How many are sure to be free, leaving aside a final tranche from which some were kept back."""
+        last = [occasion for occasion in self.occasions if any(entry in closing for entry in occasion.entries)]
+        if not any(entry.release.exception for entry in closing):
+            return self.released.low if self.released else 0
+        known = [self.total.count.low if self.total else 0]
+        if self.agreed and self.remainder:
+            known.append((self.agreed - self.remainder.count).low)
+        if self.agreed and (size := max(occasion.size for occasion in last)):
+            known.append(self.agreed.low - size)
+        others = handovers.add_up([occasion for occasion in self.occasions if occasion not in last])
+        return max(*known, others.low if others else 0)
+
+
+def _after(occasion: Occasion, day: int | None) -> bool:
+    return bool(day and occasion.day and occasion.day > day)
+
+
+def _terms(pending: Sequence[Entry], every: Sequence[Entry]) -> list[Entry]:
+    """The entries that state the deal's total. A number that is only expected does so where a deal is in view."""
+
+    def whole(entry: Entry) -> bool:
+        release = entry.release
+        return bool(entry.count) and not (release.part or release.final or entry.additional or entry.abroad)
+
+    def in_a_deal(entry: Entry) -> bool:
+        beside = (other for other in every if other.story == entry.story and other is not entry)
+        counted_down = any(other.release.kind is not ReleaseKind.GROUP for other in beside)
+        return (entry.mention.where.deal or counted_down) and not entry.mention.where.date
+
+    agreed = [entry for entry in pending if entry.release.status is Status.AGREED and whole(entry)]
+    expected = [e for e in pending if e.release.status is Status.PLANNED and whole(e)]
+    if agreed:
+        return agreed + [e for e in expected if any(e.value == other.value for other in agreed)]
+    largest = max((entry.value for entry in expected if in_a_deal(entry)), default=0)
+    return [entry for entry in expected if largest and entry.value == largest]
+
+
+def _stated_number(exception: str) -> int:
+    for word in re.findall(r"\w+", exception.lower())[:4]:
+        if word.isdecimal() or word in _SMALL_NUMBERS:
+            return int(word) if word.isdecimal() else _SMALL_NUMBERS.index(word) + 1
+    return 0

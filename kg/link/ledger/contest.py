@@ -1,0 +1,169 @@
+"""Settles several figures for one quantity: which agree, which are parts, which contradict, and which leads."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from kg.link.cues import ANYBODY, LISTED
+from kg.link.ledger.entries import Entry, Range, rule, sources
+from kg.records.ledger import Use
+
+# A figure of at least this share of another is a rival count of the same people; one under _FRACTION is a subgroup.
+_SIMILAR, _FRACTION = 2 / 3, 1 / 4
+_MOST_PARTS = 8
+
+
+@dataclass(eq=False)
+class Tally:
+    """One figure, and the entries that give it, alone or as a sum."""
+
+    count: Range
+    value: int
+    entries: list[Entry]
+    summed: bool = False
+
+    @classmethod
+    def of(cls, *entries: Entry) -> "Tally":
+        count = sum((entry.count for entry in entries if entry.count), Range(0, 0))
+        return cls(count, sum(entry.value for entry in entries), list(entries), summed=len(entries) > 1)
+
+    @property
+    def rank(self) -> tuple[bool, int, bool, int, int]:
+        """Ties go to the exact figure, then to the later report, which may have corrected the earlier."""
+        latest = max(entry.published or 0 for entry in self.entries)
+        return any(e.entered for e in self.entries), sources(self.entries), self.count.exact, latest, self.value
+
+    @property
+    def descriptions(self) -> set[str]:
+        return {(entry.release.captives or "").lower() for entry in self.entries}
+
+
+@dataclass
+class Outcome:
+    leader: Tally
+    count: Range
+    """The leader's, widened by the groups that may or may not lie within it."""
+    rivals: list[Tally] = field(default_factory=list)
+
+
+def settle(entries: Sequence[Entry], *, parts: frozenset[int] = frozenset(), widen: bool = False) -> Outcome:
+    """`parts` are numbers that some report calls part of a larger one. Every entry gets its verdict."""
+    tallies = _agreeing(_with_sums(entries))
+    entered = [tally for tally in tallies if tally.rank[0]]
+    largest = max(entered or tallies, key=lambda tally: (tally.value, tally.rank))
+    contenders = [tally for tally in tallies if tally is largest or _rivals(largest, tally)]
+    leader = max(contenders, key=lambda tally: tally.rank)
+    outcome = Outcome(leader, leader.count, [tally for tally in contenders if tally is not leader])
+    for entry in leader.entries:
+        if entry.count == leader.count:
+            entry.rule(Use.COUNTED, "entered by a correction" if entry.entered else f"gives {leader.count}")
+        elif entry.count and entry.count.meets(leader.count):
+            entry.rule(Use.CORROBORATES, f"an approximate figure that fits {leader.count}")
+        else:
+            entry.rule(Use.COUNTED, f"one of the groups that add up to {leader.count}")
+    for rival in outcome.rivals:
+        why = "was entered by a correction" if entered else "has more sources"
+        why = why if entered or leader.rank[1] > rival.rank[1] else "has as many sources and is more exact or later"
+        rule(rival.entries, Use.DISPUTED, f"contradicts {leader.count}, which {why}")
+    beside: dict[str, list[Tally]] = defaultdict(list)
+    for tally in tallies:
+        if tally in contenders:
+            continue
+        if widen and not entered and tally.value not in parts and _other_people(leader, tally):
+            rule(tally.entries, Use.COUNTED, f"may or may not be among the {leader.count}, so it widens the range")
+            for story in {entry.story for entry in tally.entries}:
+                beside[story].append(tally)
+        else:
+            rule(tally.entries, Use.SET_ASIDE, f"a smaller group, taken to be among the {leader.count}")
+    if beside:
+        # Each article's other groups are one account of the rest; adding the accounts would count people twice.
+        rest = max(sum(tally.count.high or tally.value for tally in account) for account in beside.values())
+        outcome.count = leader.count + Range(0, rest)
+    return outcome
+
+
+def _with_sums(entries: Sequence[Entry]) -> list[Tally]:
+    """Adds up an article's groups where it lists them side by side, or where their sum is somebody's figure."""
+    by_story: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_story[entry.story].append(entry)
+    stated = {entry.value for entry in entries if entry.count and entry.count.exact}
+    tallies = []
+    for account in by_story.values():
+        own = [Tally.of(*listed) for listed in _lists(account)]
+        distinct = sorted({t.value: t for t in own if t.count.exact}.values(), key=lambda t: -t.value)[:_MOST_PARTS]
+        subsets = (subset for size in range(len(distinct), 1, -1) for subset in combinations(distinct, size))
+        if pieces := next((subset for subset in subsets if sum(t.value for t in subset) in stated), None):
+            whole = Tally.of(*(entry for tally in pieces for entry in tally.entries))
+            values = {tally.value for tally in pieces}
+            whole.entries = [entry for tally in own if tally.value in values for entry in tally.entries]
+            own = [whole, *(tally for tally in own if tally.value not in values)]
+        tallies += own
+    return tallies
+
+
+def _lists(account: Sequence[Entry]) -> Iterator[list[Entry]]:
+    def position(entry: Entry) -> tuple[int, int]:
+        return entry.release.evidence.start, entry.release.evidence.text.find(entry.release.words)
+
+    run: list[Entry] = []
+    for entry in sorted(account, key=position):
+        if run:
+            last = run[-1].release
+            between = last.evidence.text[position(run[-1])[1] + len(last.words) : position(entry)[1]]
+            listed = last.evidence == entry.release.evidence and LISTED.search(between)
+            if not listed and not (entry.additional and not run[-1].additional and entry.value != run[-1].value):
+                yield run
+                run = []
+        run.append(entry)
+    if run:
+        yield run
+
+
+def _agreeing(tallies: Sequence[Tally]) -> list[Tally]:
+    """Equal figures become one, and an approximate figure joins the nearest more exact one that it fits."""
+
+    def tightest_first(tally: Tally) -> tuple[bool, int, int]:
+        return tally.count.high is None, (tally.count.high or 0) - tally.count.low, -tally.value
+
+    merged: list[Tally] = []
+    for tally in sorted(tallies, key=tightest_first):
+        fitting = [other for other in merged if other.count.meets(tally.count)]
+        if nearest := min(fitting, key=lambda other: abs(other.value - tally.value), default=None):
+            nearest.entries = nearest.entries + tally.entries
+            nearest.summed &= tally.summed
+        else:
+            merged.append(tally)
+    return merged
+
+
+def _rivals(largest: Tally, other: Tally) -> bool:
+    if other.value > largest.value:
+        return True
+    if _other_people(largest, other) or all(entry.abroad for entry in other.entries):
+        return False
+    if other.value >= _SIMILAR * largest.value:
+        return True
+    # One voice that gives both numbers means two things by them.
+    if {(e.story, e.voice) for e in largest.entries} & {(e.story, e.voice) for e in other.entries}:
+        return False
+    same_words = bool(largest.descriptions & other.descriptions)
+    stated = any(not entry.release.by_inferred for entry in other.entries)
+    outlier = sources(largest.entries) == 1 and sources(other.entries) > 2 and stated
+    return same_words and (other.value >= _FRACTION * largest.value or outlier)
+
+
+def _other_people(larger: Tally, smaller: Tally) -> bool:
+    """Whether the words describe different captives: "soldiers" and "sailors", or one country's and another's."""
+    if all(entry.abroad for entry in smaller.entries):
+        return all(not entry.abroad and not entry.release.to_inferred for entry in larger.entries)
+    ours, theirs = larger.descriptions, smaller.descriptions
+    if any(not words or ANYBODY.search(words) for words in ours | theirs):
+        return False
+    return not _heads(ours) & _heads(theirs)
+
+
+def _heads(descriptions: set[str]) -> set[str]:
+    return {word[:5] for words in descriptions for word in re.findall(r"\w+", words)[-1:]}

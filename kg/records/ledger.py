@@ -1,0 +1,137 @@
+"""The ledger of one exchange. These records are also its JSON, so their fields are a public contract."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from kg.records.claims import Status
+
+
+class Use(StrEnum):
+    COUNTED = "counted"
+    CORROBORATES = "corroborates"
+    SUPERSEDED = "superseded"
+    DISPUTED = "disputed"
+    SET_ASIDE = "set aside"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation:
+    """One claim, with what the ledger made of it and why."""
+
+    claim: str
+    use: Use
+    reason: str
+    wording: str | None
+    speaker: str | None
+    sentence: str
+    article: str
+    publisher: str | None
+    published: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """A number, or the range in which it lies. `max` is null where the reports set no upper limit."""
+
+    min: int
+    max: int | None
+    derived: bool
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handover:
+    """Captives who changed hands on one occasion. `min` is null where nobody counted them."""
+
+    date: str | None
+    reported: str | None
+    min: int | None
+    max: int | None
+    superseded: bool
+    confirmation: Literal["both sides", "one side", "nobody"]
+    confirmed_by: tuple[str, ...]
+    sources: int
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dispute:
+    """A figure that contradicts the one that leads."""
+
+    about: Literal["agreed", "released", "remaining", "handover"]
+    min: int
+    max: int | None
+    sources: int
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    """A release that was offered, demanded, refused or announced. It counts towards nothing."""
+
+    status: Status
+    reported: str | None
+    min: int | None
+    max: int | None
+    condition: str | None
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Captive:
+    """A named captive."""
+
+    id: str
+    name: str
+    state: Literal["held", "proposed", "freed", "left behind"]
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exclusion:
+    """Those whom a release left out, as written, and who opposed their release."""
+
+    text: str
+    objectors: tuple[str, ...]
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opposition:
+    """Somebody who opposed the exchange, or a release in it."""
+
+    objector: str
+    basis: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Direction:
+    """What one side owes and has handed to the other. `held` counts all whom it still holds, owed or not."""
+
+    by: str
+    to: str
+    by_id: str
+    to_id: str
+    agreed: Figure | None
+    released: Figure | None
+    remaining: Figure | None
+    held: Figure | None
+    handovers: tuple[Handover, ...]
+    disputes: tuple[Dispute, ...]
+    proposals: tuple[Proposal, ...]
+    exceptions: tuple[Exclusion, ...]
+    captives: tuple[Captive, ...]
+    set_aside: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ledger:
+    """All reports of one exchange, reconciled. `set_aside` holds the claims that belong to neither direction."""
+
+    id: str
+    label: str
+    as_of: str | None
+    directions: tuple[Direction, ...]
+    objections: tuple[Opposition, ...]
+    set_aside: tuple[Citation, ...]
