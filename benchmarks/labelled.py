@@ -1,4 +1,4 @@
-"""The labelled articles and their scorer. The articles belong to their publishers, so they are not in this repository."""
+"""The labelled articles and their scorer. The articles belong to their publishers, and are kept elsewhere."""
 
 import gzip
 import importlib.util

@@ -29,7 +29,7 @@ _BYTES = 30_413_000
 _INSTALLED = (NAME, "en_core_web_lg")
 _NEEDED = ("tagger", "parser", "lemmatizer", "ner")
 # spaCy leaves these inside a token: U.S.-led, Hamas'-held, and punctuation that lost its space.
-_INFIXES = (r"(?<=[.'])-(?=\w)", r'["()\[\]]', r"(?<=[a-z])[.,](?=\")", r"(?<=[a-z]{2});")
+_INFIXES = (r"(?<=[.'])-(?=\w)", r'["()\[\]]', r"(?<=[a-z])[.,](?=\")", r"(?<=[a-z]{2});", r"(?<=for)-(?=\d)")
 _RANKS = ("Lt.", "Col.", "Sgt.", "Maj.", "Brig.", "Capt.", "Cpl.", "Cmdr.", "Pvt.", "Pfc.", "Spc.", "Amb.")
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from kg.extract.cast.document import Document, Post
+from kg.extract.text.grammar import acting_side
 from kg.extract.text.referent import Referent
 from kg.records import ActorKind
 
@@ -111,6 +112,8 @@ def _implied_principal(post: Post, document: Document) -> Referent | None:
     for_another = post.kind == "spokesperson" and sentence.at("post.for_another", position + 1)
     if not of_a_state and (for_another or sentence.before("post.serves_another", position)):
         return None
+    if sentence.before("post.its", position) and (sender := acting_side(sentence, position) or sentence[0].side):
+        return sender
     if sentence.first("post.envoy", position, position + 2):
         return _sender_of_envoys(document)
     earlier = [s.units for s in document.sentences[max(0, sentence.number - 8) : sentence.number]]
@@ -121,7 +124,7 @@ def _implied_principal(post: Post, document: Document) -> Referent | None:
         if bodies and post.kind == "spokesperson" and (of_a_ministry or (distance < 3 and not of_a_state)):
             return bodies[-1]
         sides = {r.side for r in named if r.side and (r.side.is_state or not of_a_state)}
-        if len(sides) == 1 and distance < 3 and not of_a_ministry:
+        if len(sides) == 1 and distance < (2 if of_a_state else 1) and not of_a_ministry:
             return sides.pop()
     return document.home_state() if of_a_state else next((r.side for r in _after(post) if r.side), None)
 
@@ -137,5 +140,5 @@ def _sender_of_envoys(document: Document) -> Referent | None:
         for p in document.posts
         if p.principal and p.sentence.first("post.envoy", p.position, p.position + 2)
     )
-    organisations = [p for p, _ in document.party_counts().most_common() if p.known and p.known.kind == "organisation"]
+    organisations = [p for p, _ in document.party_counts().most_common() if p.is_organisation]
     return next(iter([sender for sender, _ in senders.most_common()] + organisations), None)

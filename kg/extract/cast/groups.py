@@ -15,7 +15,8 @@ def mark(document: Document) -> None:
     for sentence in document.sentences:
         for match in sentence.find("group.described"):
             name = match.get("name")
-            if name and _is_a_name(sentence, name, document):
+            introduced = name and sentence.before("group.introduced", name.start)
+            if name and (introduced or _is_a_name(sentence, name, document)):
                 _introduce(sentence, match, name, spellings)
     for name in _acting_like_groups(document):
         spellings.add(spellings.get(name) or Referent(ActorKind.PARTY, name), name)
@@ -69,6 +70,7 @@ def _acting_like_groups(document: Document) -> Iterator[str]:
             seen["weak"] += bool(
                 sentence.before("group.weak_before", name.start) or sentence.at("group.weak_after", name.end)
             )
+            seen["all"] += 1
             seen["personal"] += bool(sentence.before("person.title_before", name.start))
             seen["local"] += bool(sentence.before("group.place_before", name.start))
     for label, seen in signs.items():
@@ -79,7 +81,7 @@ def _acting_like_groups(document: Document) -> Iterator[str]:
             or seen["PERSON"] + seen["GPE"] > organisation + 2 * seen["strong"]
         ):
             continue
-        if 2 * seen["strong"] + seen["weak"] >= (2 if organisation else 3):
+        if seen["all"] > 1 and 2 * seen["strong"] + seen["weak"] >= (2 if organisation else 3):
             yield label
 
 
@@ -87,10 +89,8 @@ def _is_a_name(sentence: Sentence, name: Match, document: Document) -> bool:
     if sentence.first("group.not_a_name", name.start, name.end) and name.end - name.start < 3:
         return False
     if name.end - name.start > 1:
-        return (
-            (not sentence.words(name).isupper()
-            and sentence[name.start].tokens[0].ent_type_ != "PERSON")
-            or bool(sentence.first("group.kind", name.start, name.end))
+        return (not sentence.words(name).isupper() and sentence[name.start].tokens[0].ent_type_ != "PERSON") or bool(
+            sentence.first("group.kind", name.start, name.end)
         )
     # One capitalised word may just be opening its sentence.
     token = sentence[name.start].tokens[0]

@@ -102,4 +102,6 @@ def _part_of_another_name(sentence: Sentence, start: int, end: int, name: _Name)
 def _clearly_a_party(sentence: Sentence, start: int, end: int, name: _Name) -> bool:
     if name.party.kind == "state" and name.form != "@body":
         return sentence[start].tokens[0].ent_type_ in ("GPE", "NORP")
-    return bool(sentence.at("group.noun", end))
+    return bool(sentence.at("group.noun", end)) or (
+        name.party.kind == "organisation" and end - start > 1 and sentence.form(start - 1) == "the"
+    )

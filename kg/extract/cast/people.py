@@ -9,9 +9,13 @@ from kg.extract.text.referent import Referent
 from kg.extract.text.sentence import Match, Sentence
 from kg.records import ActorKind
 
+_SMALL_WORDS = ("of", "to", "the", "was", "is", "says", "for", "with", "after", "and", "in", "on")
+
 
 def mark(document: Document) -> None:
-    candidates = [(sentence, list(_runs(sentence))) for sentence in document.sentences]
+    candidates = [
+        (sentence, [] if _is_a_headline(sentence) else list(_runs(sentence))) for sentence in document.sentences
+    ]
     names = [sentence.words(run) for sentence, runs in candidates for run in runs if _is_a_person(sentence, run)]
     people: dict[tuple[str, ...], Referent] = {}
     by_part: dict[str, list[tuple[str, ...]]] = defaultdict(list)
@@ -33,6 +37,16 @@ def mark(document: Document) -> None:
         for run, person in reversed(found):
             start = honorific.start if (honorific := sentence.before("person.honorific", run.start)) else run.start
             sentence.merge(start, run.end, "@person", person)
+
+
+def _is_a_headline(sentence: Sentence) -> bool:
+    """Where every word has a capital, capitals mark no names."""
+    words = [unit.text for unit in sentence.units if unit.text.isalpha()]
+    return (
+        len(words) > 5
+        and all(word[0].isupper() or len(word) < 4 for word in words)
+        and any(word[0].isupper() and word.lower() in _SMALL_WORDS for word in words[1:])
+    )
 
 
 def _runs(sentence: Sentence) -> Iterator[Match]:

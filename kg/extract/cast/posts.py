@@ -15,13 +15,14 @@ def find(sentence: Sentence) -> Iterator[Post]:
         kind, title = found
         modifiers = sentence.before("post.modifiers", title.start) or Match(title.start, title.start, {})
         tail = sentence.at("post.tail", title.end) or Match(title.end, title.end, {})
-        principal = _principal(sentence, kind, modifiers, title)
+        holder = _holder(sentence, modifiers.start, title, tail)
+        principal = _principal(sentence, kind, modifiers, title, holder)
         yield Post(
             sentence=sentence,
             position=title.start,
             kind=kind,
             title=sentence.text(_title_start(sentence, modifiers), title.end),
-            holder=_holder(sentence, modifiers.start, title, tail),
+            holder=holder,
             principal=principal or (_other_employer(sentence, title) if kind == "spokesperson" else None),
             former=bool(sentence.first("post.former", modifiers.start - 1, title.start)),
         )
@@ -40,12 +41,15 @@ def _holder(sentence: Sentence, start: int, title: Match, tail: Match) -> Refere
     return next(iter(sentence.referents(match.get("holder") if match else None)), None)
 
 
-def _principal(sentence: Sentence, kind: str, modifiers: Match, title: Match) -> Referent | None:
+def _principal(
+    sentence: Sentence, kind: str, modifiers: Match, title: Match, holder: Referent | None
+) -> Referent | None:
     if in_the_title := sentence.referents(title):
         return in_the_title[-1]
     left = sentence.referents(modifiers)
     is_envoy = sentence.at("post.envoy", title.end - 1)
-    right = sentence.referents(sentence.at("post.sent_by" if is_envoy else "post.serves", title.end))
+    served = sentence.at("post.sent_by" if is_envoy else "post.serves", title.end)
+    right = [referent for referent in sentence.referents(served) if referent is not holder]
     if right and (not left or kind == "spokesperson" or right[-1].kind is ActorKind.BODY):
         return _most_specific(right)
     if not left:

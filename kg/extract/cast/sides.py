@@ -42,7 +42,7 @@ class Sides:
 
     def enmity(self, a: Referent, b: Referent) -> float:
         """How likely the two are to be opposite sides, whatever their share of the article. 1 is likely enough."""
-        if allied(a, b) or any(p.known and p.known.kind == "organisation" and not p.known.side for p in (a, b)):
+        if allied(a, b) or any(party.is_organisation and party.known and not party.known.side for party in (a, b)):
             return 0
         groups = a.is_group + b.is_group
         prior = 3.0 if self.listed(a, b) else 1.0 if groups == 1 else 0.3

@@ -75,7 +75,9 @@ def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity 
         match.end,
         quantity,
         description=sentence.words(who),
-        owner=owners[-1 if dual else 0] if owners else None,
+        owner=owners[-1 if dual else 0]
+        if owners and (dual or not sentence.first("captives.other_citizens", who.start, who.end))
+        else None,
         other_nationality=owners[0] if dual else None,
         whole=whole.start if (whole := match.get("whole")) else None,
         plainly_captive=bool(sentence.first("release.captivity_word", who.start, who.end)),
@@ -85,7 +87,7 @@ def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity 
 def holder_after(sentence: Sentence, start: int, end: int, combatants: Collection[Referent]) -> Referent | None:
     """The holder that these units name: "held by X", "in X jails", "freed from X"."""
     for name in family("holder"):
-        for match in sentence.find(name, start, end):
+        for match in sentence.find(name, start - (name == "holder.from"), end):
             side = sentence[match.groups["who"].start].side
             # "Ten prisoners from Peru" are more often Peruvian than held there.
             if side and (name != "holder.from" or side in combatants):

@@ -130,7 +130,7 @@ class _Reader:
             "listed": sides.listed(a, b),
             "civil war": civil,
             f"groups={a.is_group + b.is_group}": True,
-            "organisation": any(party.known and party.known.kind == "organisation" for party in pair),
+            "organisation": any(party.is_organisation for party in pair),
             "mediator": any(party in sides.mediators for party in pair),
             "represented": any(sides.combatant(party) is not party for party in pair),
             "has a group": any(g.fights_for(p) and g.country is p for p in pair for g in sides.parties),

@@ -23,7 +23,7 @@ def candidates(context: Context, releases: Sequence[Release]) -> list[Choice]:
 
 
 def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[Release]) -> list[Event]:
-    found = candidates(context, releases)
+    found = [choice for choice in candidates(context, releases) if not _about_something_else(choice)]
     sought = [choice for choice in found if _only_sought(choice.mention)]
     reports = [*decide(choice for choice in found if not _only_sought(choice.mention)), *_stated(sought, context)]
     events: dict[tuple[object, ...], Event] = {}
@@ -31,6 +31,14 @@ def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[R
         event = _event(mention, pair, _status(mention, releases), context, mediations)
         events.setdefault((event.kind, event.evidence, frozenset(event.parties)), event)
     return _with_main(list(events.values()), context)
+
+
+def _about_something_else(choice: Choice) -> bool:
+    """The model was fitted on news of conflicts, so it is not asked about trade talks or a footballer's deal."""
+    signs = choice.wording
+    in_a_conflict = any(f"topic.{topic} in article" in signs for topic in ("war", "ceasefire", "captives", "peace"))
+    beside = any(f"topic.{topic} beside" in signs for topic in ("ceasefire", "captives", "peace"))
+    return not in_a_conflict or ("topic.other beside" in signs and not beside)
 
 
 def _only_sought(mention: EventMention) -> bool:
@@ -45,8 +53,7 @@ def _stated(sought: Sequence[Choice], context: Context) -> Iterator[tuple[EventM
     """The model knows only agreements that were reached. Others count where the sentence names both adversaries."""
     for choice in sought:
         for pair in choice.pairs:
-            other_subject = "topic.other beside" in choice.wording
-            if frozenset(pair) == choice.mention.stated and context.sides.enmity(*pair) >= 1 and not other_subject:
+            if frozenset(pair) == choice.mention.stated and context.sides.enmity(*pair) >= 1:
                 yield choice.mention, pair
 
 
@@ -82,10 +89,11 @@ def _event(
     sentence, trigger = mention.sentence, mention.trigger
     mediators = [m.mediator for m in mediations if m.sentence is sentence and m.mediator not in pair]
     stated = mention.stated == frozenset(pair)
+    rule = "sought" if _only_sought(mention) else "model"
     return Event(
         evidence=sentence.evidence,
         words=f"{mention.kind}: {sentence.words(trigger)}",
-        rule=f"{mention.kind}.{'sought' if _only_sought(mention) else 'model'}.{mention.wording if stated else 'context'}",
+        rule=f"{mention.kind}.{rule}.{mention.wording if stated else 'context'}",
         source=context.source(sentence, trigger.start),
         kind=mention.kind,
         parties=tuple(party.actor for party in sorted(pair, key=lambda party: party.label)),

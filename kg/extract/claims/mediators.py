@@ -32,7 +32,8 @@ def _by_pattern(sentence: Sentence) -> Iterator[Mediation]:
     for rule in family("mediator"):
         for match in sentence.find(rule):
             if _is_real(sentence, match):
-                yield from (Mediation(sentence, match, rule, who) for who in listed(sentence, match.groups["who"]))
+                names = filter(None, (match.get("who"), match.get("also")))
+                yield from (Mediation(sentence, match, rule, who) for each in names for who in listed(sentence, each))
 
 
 def _by_subject(sentence: Sentence) -> Iterator[Mediation]:

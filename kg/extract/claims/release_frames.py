@@ -33,6 +33,7 @@ class Frame:
 
 
 def frames(sentence: Sentence) -> Iterator[Frame]:
+    yield from _one_for_one(sentence)
     previous: Frame | None = None
     waiting: list[Captives] = []
     for captives in phrases(sentence):
@@ -49,6 +50,7 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
             or _after_trigger(sentence, captives)
             or _before_trigger(sentence, captives)
             or _in_return(sentence, captives, previous)
+            or _after_noun(sentence, captives)
         )
         if frame is None:
             waiting = [captives]
@@ -66,23 +68,39 @@ def _joins(sentence: Sentence, first: Captives, second: Captives) -> bool:
 
 
 def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
-    """ "Freed 40", "the release of 40", "brought home 40"."""
-    for rule in ("active", "swap", "back", "nominal", "along"):
-        if match := sentence.before(f"release.frame.{rule}", captives.start):
-            trigger = match.groups["trigger"]
-            if rule == "nominal":
-                owner = sentence.referents(sentence.before("release.owner", trigger.start) or match.get("agent"))
-                modality = qualifiers.of_noun(sentence, trigger.start, captives.end)
-                return Frame(sentence, captives, rule, trigger, modality, agent=owner[-1].side if owner else None)
-            if rule == "active" and sentence.before("release.as_adjective", trigger.start):
-                return None
-            if rule == "along" and not captives.quantity:
-                return None
-            side = None if sentence.before("release.passive_before", trigger.start) else doer(sentence, trigger.start)
-            frame = Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start))
-            receives = rule == "back" and (sentence.at("release.receiving", trigger.start) or side is captives.owner)
-            return replace(frame, receiver=side) if receives else replace(frame, agent=side)
+    """ "Freed 40", "set 40 free", "brought home 40"."""
+    for rule in ("active", "swap", "back", "split", "along"):
+        match = sentence.before(f"release.frame.{rule}", captives.start)
+        if match is None or (rule == "split" and not sentence.at("release.split_end", captives.end)):
+            continue
+        trigger = match.groups["trigger"]
+        if sentence.before("release.as_adjective", trigger.start) or (rule == "along" and not captives.quantity):
+            return None
+        side = None if sentence.before("release.passive_before", trigger.start) else doer(sentence, trigger.start)
+        frame = Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start))
+        receives = sentence.at("release.receiving", trigger.start) or (rule == "back" and side is captives.owner)
+        return replace(frame, receiver=side) if receives else replace(frame, agent=side)
     return None
+
+
+def _after_noun(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "The release of 40"."""
+    match = sentence.before("release.frame.nominal", captives.start)
+    if match is None:
+        return None
+    trigger = match.groups["trigger"]
+    owner = sentence.referents(sentence.before("release.owner", trigger.start) or match.get("agent"))
+    modality = qualifiers.of_noun(sentence, trigger.start, captives.end)
+    return Frame(sentence, captives, "nominal", trigger, modality, agent=owner[-1].side if owner else None)
+
+
+def _one_for_one(sentence: Sentence) -> Iterator[Frame]:
+    """ "A 90-for-90 swap"."""
+    for match in sentence.find("release.one_for_one"):
+        first, second = (sentence[match.start + offset].quantity for offset in (0, 4))
+        if first == second:
+            captives = Captives(match.start, match.start + 5, first, plainly_captive=True)
+            yield Frame(sentence, captives, "one_for_one", match, qualifiers.of_noun(sentence, match.start, match.end))
 
 
 def doer(sentence: Sentence, verb: int) -> Referent | None:
@@ -97,16 +115,27 @@ def _before_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
         return Frame(sentence, captives, "attribute", inside, Modality(Status.COMPLETED))
     if sentence.before("release.other_fate", captives.start) and not sentence.at("release.who", captives.end):
         return None
-    for rule in ("passive", "home", "participle", "relative"):
+    for rule in ("passive", "home", "participle", "relative", "freed_later"):
         if match := sentence.at(f"release.frame.{rule}", captives.end):
             trigger = match.groups["trigger"]
             if match.get("gap") and sentence.before("release.inside_phrase", captives.start):
                 continue
+            if rule == "freed_later":
+                return Frame(
+                    sentence,
+                    captives,
+                    rule,
+                    trigger,
+                    Modality(Status.COMPLETED),
+                    doer(sentence, trigger.start) if sentence.form(trigger.end) == "them" else None,
+                )
             if rule == "relative":
                 agent = doer(sentence, trigger.start)
                 return Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start), agent)
             modality = (
-                Modality(Status.COMPLETED) if rule == "participle" else qualifiers.of_verb(sentence, trigger.start)
+                qualifiers.of_participle(sentence, captives.start)
+                if rule == "participle"
+                else qualifiers.of_verb(sentence, trigger.start)
             )
             return Frame(sentence, captives, rule, trigger, modality)
     return None

@@ -62,9 +62,11 @@ def _stated(frame: Frame, context: Context) -> Direction:
     ours = speaker.side if speaker else None
     agent = ours if sentence.before("release.we", trigger.start) else frame.agent
     receiver = frame.receiver or (ours if sentence.first("release.ours", captives.start, captives.end) else None)
-    if agent and sentence.at("release.out_of_captivity", end):
+    if agent and (sentence.at("release.out_of_captivity", end) or agent is receiver):
         agent, receiver = None, agent  # "We freed 40 from captivity" is said by the side that got them back.
     destination = next((r.side for r in sentence.referents(sentence.first("release.destination", end, limit))), None)
+    if destination and (destination in context.sides.mediators or destination.is_organisation):
+        destination = None  # The Red Cross only carries them.
     holder = holder_after(sentence, captives.end, limit, context.sides.pair_at(sentence) or ())
     to = captives.owner or receiver or destination
     if agent and to and allied(agent, to):
@@ -81,7 +83,11 @@ def _stated(frame: Frame, context: Context) -> Direction:
 def _mark_two_ways(frame: Frame, direction: Direction) -> None:
     sentence, captives, trigger = frame.sentence, frame.captives, frame.trigger
     end = max(captives.end, trigger.end)
-    each = sentence.at("release.each", captives.end) or sentence.before("release.each_side", trigger.start)
+    each = (
+        frame.rule == "one_for_one"
+        or sentence.at("release.each", captives.end)
+        or sentence.before("release.each_side", trigger.start)
+    )
     if mutual := sentence.before("release.mutual", trigger.start):
         direction.by = None
     if captives.quantity and (each or sentence.first("release.equal", captives.end, captives.end + 12)):
@@ -100,12 +106,14 @@ def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction
     pair = (sides.combatant(near[0]), sides.combatant(near[1])) if near else None
     if direction.by is None and direction.to is None and frame.modality.position is not None:
         # A side demands its own people, and refuses those of the other.
-        side = doer(sentence, frame.modality.position)
+        owner = sentence.referents(sentence.before("cue_owner", frame.modality.position))
+        side = owner[0].side if owner else doer(sentence, frame.modality.position)
         if frame.modality.status is Status.DEMANDED:
             direction.fill(None, side)
         elif frame.modality.status is Status.REFUSED:
             direction.fill(side, None)
     if to := direction.to:
+        direction.fill(next(iter(sentence.referents(sentence.first("release.swap_with"))), None), None)
         direction.fill(_commonest(other.by for _, other in stated if other.to and allied(other.to, to)), None)
         if to.country and sides.counts[to.country] * 3 >= sides.counts[sides.opponent(to, sentence) or to]:
             direction.fill(to.country, None)  # Rebels are in their own country's jails.
@@ -136,4 +144,5 @@ def _commonest(sides: Iterable[Referent | None]) -> Referent | None:
 
 def _noun(frame: Frame) -> str:
     description = (frame.captives.description or "").lower()
-    return "hostage" if "hostage" in description or "captive" in description else description
+    taken = frame.sentence.first("release.taken", frame.captives.start, max(frame.captives.end, frame.trigger.start))
+    return "hostage" if taken or "hostage" in description or "captive" in description else description

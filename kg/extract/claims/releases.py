@@ -50,10 +50,15 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
         return False
     if captives.plainly_captive:
         return True
-    weak = frame.rule in ("back", "home", "swap", "in_return") or sentence.form(frame.trigger.start) == "return"
-    if weak and not (captives.quantity and captives.owner and frame.rule == "in_return"):
+    weak = frame.rule in ("back", "home", "swap", "in_return", "split") or sentence.at(
+        "release.returning", frame.trigger.start
+    )
+    if weak and not (counted and captives.owner and frame.rule in ("in_return", "swap")):
         return bool(sentence.first("release.captivity_word") or sentence.first("release.plain_swap")) or (
-            counted and captives.description is not None and context.captivity_words > 2 * _CAPTIVITY_WORDS
+            counted
+            and captives.description is not None
+            and frame.rule != "split"
+            and context.captivity_words > _CAPTIVITY_WORDS
         )
     return context.captivity_words >= _CAPTIVITY_WORDS or bool(sentence.first("release.captivity_word"))
 
@@ -61,7 +66,12 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
 def _rescue(frame: Frame) -> bool:
     """Troops who free hostages, or their own people, do it by force."""
     sentence, trigger, owner = frame.sentence, frame.trigger, frame.captives.owner
-    troops = sentence.before("release.by_force", trigger.start) or sentence.at("release.by_force_after", trigger.end)
+    active = frame.rule == "active"
+    troops = (
+        sentence.before("release.by_force", trigger.start)
+        if active
+        else sentence.at("release.by_force_after", trigger.end)
+    )
     if not troops or sentence.form(trigger.start) not in ("freed", "free", "liberated"):
         return False
     sides = [unit.side for unit in sentence.units[max(0, troops.start - 1) : troops.end] if unit.side]
@@ -86,7 +96,7 @@ def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Co
     if kind is ReleaseKind.RATE and quantity:
         # A rate has wording and no count, so that no sum can take it in.
         rate = sentence.at("release.rate", captives.end)
-        quantity = Quantity(f"{quantity.wording} {sentence.words(rate)}" if rate else f"every {quantity.wording}")
+        quantity = Quantity(f"{quantity.wording} {sentence.words(rate)}" if rate else quantity.wording)
     release = Release(
         evidence=sentence.evidence,
         words=sentence.text(captives.start, captives.end),
@@ -131,6 +141,8 @@ def _kind(frame: Frame, previous: ReleaseKind) -> ReleaseKind:
         return frame.kind
     if sentence.at("release.rate", captives.end) or sentence.before("release.rate_before", captives.start):
         return ReleaseKind.RATE
+    if frame.against_frame and previous is ReleaseKind.RATE:
+        return previous
     if frame.modality.status is Status.COMPLETED:
         continues = previous is ReleaseKind.RUNNING_TOTAL and sentence.at("release.answering", 0)
         return ReleaseKind.RUNNING_TOTAL if continues or _running(frame) else ReleaseKind.GROUP

@@ -67,9 +67,11 @@ def _cues(sentence: Sentence, pattern: str, document: Document) -> Iterator[Attr
         outlet = sentence.at("speech.told_outlet" if sentence.at("speech.told", verb.start) else "speech.outlet", end)
         lead_in = sentence.at("speech.lead_in", outlet.end if outlet else end)
         speaker, mention = _identify(sentence, phrase, document)
+        titled = sentence.before("speech.title", phrase.start)
+        begins = verb.start if repeated else min(titled.start if titled else phrase.start, verb.start)
         yield Attribution(
             sentence=sentence,
-            start=sentence[verb.start if repeated else min(phrase.start, verb.start)].start,
+            start=sentence[begins].start,
             content=lead_in.end if lead_in else end,
             speaker=speaker,
             mention=mention,

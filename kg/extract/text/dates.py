@@ -72,7 +72,9 @@ def _relative(words: list[str], today: date, step: int | None, future: bool) -> 
     if weekdays := [_WEEKDAYS.index(word) for word in words if word in _WEEKDAYS]:
         direction = step or (1 if future else -1)
         days = (direction * (weekdays[0] - today.weekday())) % 7 or (7 if step else 0)
-        return None if "week" in words else (today + timedelta(days=direction * days)).isoformat()
+        # Six days back is more often the publisher's tomorrow, seen from another time zone.
+        unsure = "week" in words or (days == 6 and direction < 0 and not step)
+        return None if unsure else (today + timedelta(days=direction * days)).isoformat()
     if offsets := [_DAYS_FROM_NOW[word] for word in words if word in _DAYS_FROM_NOW]:
         return (today + timedelta(days=offsets[0])).isoformat()
     if "month" in words and step is not None:

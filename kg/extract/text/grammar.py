@@ -52,10 +52,10 @@ def acting_side(sentence: Sentence, verb: int) -> Referent | None:
     for _ in range(2):
         if position is None:
             return None
-        if sentence.form(position) not in ("it", "they", "we"):
+        if sentence.form(position) not in ("it", "they"):
             actor = actor_at(sentence, position)
             return actor.side if actor else None
         # "Cuba said it had": the pronoun repeats the subject of the reporting verb.
-        reporting = [match.start for match in sentence.find("speech.verb", 0, position)]
+        reporting = [match.start for match in sentence.find("verb.reporting", 0, position)]
         position = subject(sentence, reporting[-1]) if reporting else None
     return None

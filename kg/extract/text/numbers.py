@@ -24,6 +24,8 @@ def mark_digits(sentence: Sentence) -> None:
 
 def mark_numbers(sentence: Sentence) -> None:
     for match in sentence.backwards("number.phrase"):
+        if sentence.at("number.particle", match.start - 1):
+            match = Match(match.start + 1, match.end, {"value": match.groups["value"]})  # "Handed over nine"
         quantity = _quantity(sentence, match)
         sentence.merge(match.start, match.end, "@num").quantity = quantity
 

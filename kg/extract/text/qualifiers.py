@@ -6,6 +6,8 @@ from kg.extract.text.patterns import family
 from kg.extract.text.sentence import Match, Sentence
 from kg.records import Status
 
+_GOVERNS_A_FUTURE = (Status.AGREED, Status.OFFERED, Status.PLANNED, Status.REFUSED)
+
 
 @dataclass(frozen=True)
 class Modality:
@@ -26,44 +28,49 @@ def of_verb(sentence: Sentence, verb: int) -> Modality:
     """From the auxiliaries of the verb, and failing those from the words that govern it."""
     group = sentence.before("verb.auxiliaries", verb)
     first = group.start if group else verb
-    start = clause_start(sentence, first)
-    outer = _governing(sentence, start, first)
-    if negation := sentence.first("negation", first, verb) or sentence.before("negated_subject", first):
-        return Modality(Status.REFUSED, sentence.words(negation))
     if condition := sentence.before("clause.conditional", first):
         word = sentence.form(condition.start)
         # "No truce unless they are freed" asks for it; "if they are freed" only supposes it.
         return Modality(Status.DEMANDED if word in ("unless", "until") else None, word)
-    for name in family("auxiliary"):
-        if auxiliary := sentence.first(name, first, verb + 1):
-            if name == "auxiliary.past":
-                denial = sentence.before("denial", first)
-                return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
-            if name == "auxiliary.dependent":
-                if (
-                    outer
-                    and outer.status is Status.COMPLETED
-                    and not sentence.at("cue_of_success", outer.position or 0)
-                ):
-                    outer = None  # "Welcomed the effort to free" reports no deed.
-                if sentence.before("verb.obliged", first) and (frame := _in_the_frame(sentence, verb)):
-                    return frame  # "Was asked to free 40 under the deal" is what the deal provides.
-                return outer or _in_the_frame(sentence, verb) or Modality(None, sentence.words(auxiliary))
-            own = Modality(Status(name.rpartition(".")[2]), sentence.text(auxiliary.start, verb) or None)
-            # In "they demanded 20 and would free 5", the demand does not reach the second verb.
-            reaches = outer and (outer.status is not Status.DEMANDED or own.status is Status.DEMANDED)
-            return (
-                outer
-                if outer and reaches and outer.status is not Status.COMPLETED
-                else _in_the_frame(sentence, verb) or own
-            )
-    # A participle or gerund has no tense of its own.
-    if sentence.at("verb.finite_past", verb):
+    if negation := sentence.first("negation", first, verb) or sentence.before("negated_subject", first):
+        return Modality(Status.REFUSED, sentence.words(negation))
+    start = clause_start(sentence, first)
+    outer = _governing(sentence, start, first + (sentence.form(first) == "to"))
+    kinds = (name.rpartition(".")[2] for name in family("auxiliary") if sentence.first(name, first, verb + 1))
+    kind = next(kinds, "past" if sentence.at("verb.finite_past", verb) else None)
+    if kind == "dependent" or (kind == "past" and not group and sentence.before("verb.subjunctive", verb)):
+        return _of_infinitive(sentence, first, outer)
+    if kind == "past":
         denial = sentence.before("denial", first)
         return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
+    if kind:
+        own = Modality(Status(kind), sentence.text(first, verb) or None)
+        # In "they demanded 20 and would free 5", the demand does not reach the second verb.
+        if outer and outer.status is not Status.COMPLETED and outer.status in (own.status, *_GOVERNS_A_FUTURE):
+            return outer
+        return _in_the_frame(sentence) or own
+    # A participle or gerund has no tense of its own.
     if sentence.before("verb.outcome", verb) and not sentence.first("clause.unreal", start, verb):
         return Modality(Status.COMPLETED)  # "They made a swap, releasing 40"
     return outer or _from_the_clause(sentence, start, verb)
+
+
+def _of_infinitive(sentence: Sentence, first: int, outer: Modality | None) -> Modality:
+    frame = _in_the_frame(sentence)
+    if frame and sentence.before("verb.obliged", first):
+        return frame  # "Was asked to free 40 under the deal" is what the deal provides.
+    if outer and outer.status is Status.COMPLETED and not sentence.at("cue_of_success", outer.position or 0):
+        outer = None  # "Welcomed the effort to free" reports no deed.
+    return outer or frame or Modality(None)
+
+
+def of_participle(sentence: Sentence, phrase: int) -> Modality:
+    """ "The 40 freed on Monday" is a deed, but "wants 40 freed" and "would see 40 freed" are not."""
+    if governor := sentence.before("verb.with_object_and_participle", phrase):
+        if sentence.at("cue.demanded", governor.start):
+            return Modality(Status.DEMANDED, sentence[governor.start].text, position=governor.start)
+        return of_verb(sentence, governor.start)
+    return Modality(Status.COMPLETED)
 
 
 def of_noun(sentence: Sentence, start: int, end: int) -> Modality:
@@ -71,11 +78,22 @@ def of_noun(sentence: Sentence, start: int, end: int) -> Modality:
     if sentence.before("dated_noun", start) and not sentence.first("clause.ahead"):
         return Modality(Status.COMPLETED)
     opening = clause_start(sentence, start)
-    if outer := _governing(sentence, opening, start):
+    outer = _governing(sentence, opening, start)
+    if (
+        outer
+        and outer.status is Status.COMPLETED
+        and outer.position is not None
+        and sentence.before("verb.auxiliaries", outer.position)
+    ):
+        return of_verb(sentence, outer.position)  # "Will complete the release" has not completed it.
+    if outer:
         return outer
     if predicate := sentence.which("predicate", end):
         return Modality(Status(predicate[0]), sentence.words(predicate[1].get("cue") or predicate[1]))
-    return _from_the_clause(sentence, opening, start)
+    modality = _from_the_clause(sentence, opening, start)
+    # "Pondered the release of 40": a verb that no rule knows may mean anything.
+    unknown = modality.status is Status.COMPLETED and sentence.before("verb.with_object", start)
+    return Modality(None, stated=False) if unknown else modality
 
 
 def condition(sentence: Sentence, end: int) -> str | None:
@@ -107,7 +125,7 @@ def _governing(sentence: Sentence, start: int, end: int) -> Modality | None:
     return Modality(status, sentence.words(nearest), position=nearest.start)
 
 
-def _in_the_frame(sentence: Sentence, verb: int) -> Modality | None:
+def _in_the_frame(sentence: Sentence) -> Modality | None:
     """ "Under the deal" and its like set the status of any future in the sentence."""
     for name in family("frame"):
         if frame := sentence.first(name):
@@ -117,5 +135,5 @@ def _in_the_frame(sentence: Sentence, verb: int) -> Modality | None:
 
 def _from_the_clause(sentence: Sentence, start: int, position: int) -> Modality:
     if unreal := sentence.first("clause.unreal", start, position):
-        return _in_the_frame(sentence, position) or Modality(Status.PLANNED, sentence.words(unreal), stated=False)
+        return _in_the_frame(sentence) or Modality(Status.PLANNED, sentence.words(unreal), stated=False)
     return Modality(Status.COMPLETED, stated=False)

@@ -28,6 +28,10 @@ class Referent:
         return self.known is not None and self.known.kind == "state"
 
     @property
+    def is_organisation(self) -> bool:
+        return self.known is not None and self.known.kind == "organisation"
+
+    @property
     def is_group(self) -> bool:
         return self.kind is ActorKind.PARTY and (self.known is None or self.known.kind == "group")
 

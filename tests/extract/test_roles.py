@@ -1,0 +1,118 @@
+import pytest
+
+
+def roles(claims, role):
+    return [(r["person"], r["for"], r["party"]) for r in claims["roles"] if r["role"] == role and r["person"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "principal", "party"),
+    [
+        ("M23 spokesman Noel Kabuya said the town was calm.", "M23", "M23"),
+        ("Noel Kabuya, a spokesman for the M23 rebels, denied it.", "M23", "M23"),
+        ('"We will wait," said Noel Kabuya, the press secretary of the Kenyan presidency.', "Presidency", "Kenya"),
+        ("Sudan's army spokesman, Brigadier General Noel Kabuya, confirmed the raid.", "Sudan", "Sudan"),
+        ("Nigerian Foreign Ministry spokesperson Noel Kabuya declined to comment.", "Foreign Ministry", "Nigeria"),
+        ("The spokesman for Mali's defence ministry, Noel Kabuya, gave no figure.", "Defence Ministry", "Mali"),
+        ("Kremlin spokesman Noel Kabuya told reporters that talks would go on.", "Kremlin", "Russia"),
+        ("Noel Kabuya, spokesman for Kenyan President Amos Wekesa, agreed.", "Amos Wekesa", "Kenya"),
+        ("Kenyan President Amos Wekesa left early, his spokesman Noel Kabuya said.", "Amos Wekesa", "Kenya"),
+        ("The ELN denied the attack. The group's spokesman, Noel Kabuya, blamed the army.", "ELN", "ELN"),
+        ("The ELN denied the attack, its spokesman Noel Kabuya said.", "ELN", "ELN"),
+        ("The ELN attacked a Colombian base. Government spokesman Noel Kabuya condemned it.", "Colombia", "Colombia"),
+        ("Nigeria is fighting on. Military spokesman Col. Noel Kabuya said ten had died.", "Nigeria", "Nigeria"),
+        ('A spokeswoman for the ELN said it was ready.\n\n"We have time," Noel Kabuya told AFP.', "ELN", "ELN"),
+        ("Noel Kabuya, who speaks for the ELN, said it was ready.", "ELN", "ELN"),
+        ("An ELN spokesman, Noel Kabuya, said on Monday that it was ready.", "ELN", "ELN"),
+        ("A spokesman for the ELN, who gave his name as Noel Kabuya, said it was ready.", "ELN", "ELN"),
+        ("Noel Kabuya, a spokesman for Harbour Relief, said the road was shut.", "Harbour Relief", None),
+        ("Spokesman for the Ethiopian government Noel Kabuya said the road was shut.", "Ethiopia", "Ethiopia"),
+        ("Noel Kabuya, the ICRC's regional spokesman, said so.", *["International Committee of the Red Cross"] * 2),
+    ],
+)
+def test_spokespeople(says, text, principal, party):
+    assert roles(says(text), "spokesperson") == [("Noel Kabuya", principal, party)]
+
+
+@pytest.mark.parametrize(
+    ("text", "party"),
+    [
+        ("Colombia's chief negotiator, Irene Maalouf, flew home.", "Colombia"),
+        ("U.N. Special Envoy for Libya Irene Maalouf urged calm.", "United Nations"),
+        ("Irene Maalouf, the African Union's envoy to Sudan, urged calm.", "African Union"),
+        ("Washington's Sudan envoy Irene Maalouf urged calm.", "United States"),
+        ("The EU special representative for the Sahel, Irene Maalouf, urged calm.", "European Union"),
+        ("Irene Maalouf, who heads the ELN delegation, was hopeful.", "ELN"),
+        ("The Armenian delegation, led by Deputy Minister Irene Maalouf, left.", "Armenia"),
+        ("Irene Maalouf, a member of the Taliban's negotiating team, was hopeful.", "Taliban"),
+        ("The head of the Yemeni government delegation, Irene Maalouf, was hopeful.", "Yemen"),
+        ("Irene Maalouf, head of the Houthi prisoner affairs committee, was hopeful.", "Houthis"),
+        ("Irene Maalouf, who is leading the talks for Ukraine, was hopeful.", "Ukraine"),
+        ("Irene Maalouf, who negotiates for the ELN, was hopeful.", "ELN"),
+        ("Norway has appointed Irene Maalouf as its special envoy.", "Norway"),
+        ("Irene Maalouf, one of Russia's negotiators, was hopeful.", "Russia"),
+        ("The ELN met Colombian officials. Rebel negotiator Irene Maalouf was hopeful.", "ELN"),
+        ("Ukrainian negotiators Irene Maalouf and a colleague left the room.", "Ukraine"),
+    ],
+)
+def test_negotiators(says, text, party):
+    assert [(person, side) for person, _, side in roles(says(text), "negotiator")] == [("Irene Maalouf", party)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "India's envoy to Kabul, Irene Maalouf, gave a dinner.",
+        "Irene Maalouf, a Republican delegate from Ohio, voted no.",
+        "Irene Maalouf met the Taliban delegation.",
+    ],
+)
+def test_not_negotiators(says, text):
+    assert roles(says(text), "negotiator") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "led"),
+    [
+        ("Kenyan President Amos Wekesa spoke.", ["Kenya"]),
+        ("ELN leader Amos Wekesa spoke.", ["ELN"]),
+        ("Amos Wekesa, the head of Kenya's National Peace Council, spoke.", ["National Peace Council"]),
+        ("Kenyan Vice President Amos Wekesa spoke.", []),
+        ("Amos Wekesa, a senior ELN commander, spoke.", []),
+    ],
+)
+def test_leaders(says, text, led):
+    assert [principal for _, principal, _ in roles(says(text), "leader")] == led
+
+
+def test_a_former_role_is_marked(says):
+    (role,) = says("Former ELN spokesman Noel Kabuya now teaches.")["roles"]
+    assert (role["person"], role["former"]) == ("Noel Kabuya", True)
+
+
+def test_a_team_needs_no_names(says):
+    (role,) = says("Colombian government negotiators will meet the ELN on Friday.")["roles"]
+    assert (role["person"], role["delegation"], role["party"]) == (None, "Colombia delegation", "Colombia")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("The truce was brokered by Norway and Cuba.", ["Norway", "Cuba"]),
+        ("The Qatari-mediated deal held.", ["Qatar"]),
+        ("Egyptian, Qatari and US mediators met again.", ["Egypt", "Qatar", "United States"]),
+        ("Oman, a frequent mediator between the two, welcomed it.", ["Oman"]),
+        ("Turkey helped to broker the swap.", ["Turkey"]),
+        ("Kenyan President Amos Wekesa has been mediating the talks.", ["Amos Wekesa"]),
+        ("He thanked the United Arab Emirates for its mediation.", ["United Arab Emirates"]),
+        ("The swap took place with the mediation of Saudi Arabia.", ["Saudi Arabia"]),
+        ("The Red Cross facilitated the release.", ["International Committee of the Red Cross"]),
+        ("Norway is acting as facilitator in the peace talks.", ["Norway"]),
+        ("The peace talks are mediated by the African Union, with Kenya as host.", ["African Union"]),
+        ("Iran is not a mediator in the talks.", []),
+        ("China has offered to mediate.", []),
+        ("Poland facilitated the delivery of tanks.", []),
+    ],
+)
+def test_mediators(says, text, names):
+    assert [mediator["name"] for mediator in says(text)["mediators"]] == names
