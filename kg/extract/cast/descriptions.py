@@ -19,6 +19,11 @@ def mark(document: Document, lexicon: Lexicon) -> None:
     reader = _Reader(document, lexicon)
     for sentence in document.sentences:
         reader.read(sentence)
+    # "The Yemen peace talks" have two sides, even if the article names one.
+    state = reader.theatre
+    if state and state.known and state.known.adjectives:
+        rebels = lexicon.party_named(f"{state.known.adjectives[0]} rebels")
+        document.implied_rebels = document.party(rebels.id) if rebels else None
 
 
 class _Reader:
@@ -33,12 +38,11 @@ class _Reader:
 
     def _theatre(self) -> Referent | None:
         """The state whose rebellion is the subject."""
-        states = [party for party, _ in self.counts.most_common() if party.is_state]
-        for group in self.groups:
-            leading = self.counts[group] * 4 >= max(self.counts.values()) or group.country in states[:1]
-            if group.country and leading and not group.fights_for(group.country):
-                return group.country
-        return self.document.home_state()
+        fought = [group.country for group in self.groups if group.country and not group.fights_for(group.country)]
+        scene = self.document.scene
+        if scene in fought or not fought or self.counts[self.groups[0]] * 4 < max(self.counts.values()):
+            return scene or self.document.home_state()
+        return fought[0]
 
     def read(self, sentence: Sentence) -> None:
         self.recent = {party: weight * _FADE for party, weight in self.recent.items() if weight > 0.01}

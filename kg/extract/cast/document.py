@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kg.extract.text.quotes import Quote
 from kg.extract.text.referent import Referent
@@ -35,6 +36,7 @@ class Document:
     quotes: list[Quote]
     gazetteer: dict[str, KnownParty]
     posts: list[Post] = field(default_factory=list)
+    implied_rebels: Referent | None = None
     _parties: dict[str, Referent] = field(default_factory=dict)
 
     def party(self, party_id: str) -> Referent:
@@ -52,6 +54,19 @@ class Document:
     def party_counts(self) -> Counter[Referent]:
         """How often each party is mentioned, other than as a place."""
         return Counter(unit.side for _, _, unit in self.units() if unit.side and unit.form != "@place")
+
+    @cached_property
+    def scene(self) -> Referent | None:
+        """The state in which the conflict is set: "in Mali", "Mali's war", "the Malian government"."""
+        scenes = Counter(
+            referent
+            for sentence in self.sentences
+            for name in ("scene.any", "scene.of_war", "scene.of_war")  # The second counts double.
+            for match in sentence.find(name)
+            for referent in sentence.referents(match)[:1]
+            if referent.is_state
+        )
+        return next((state for state, _ in scenes.most_common(1)), None)
 
     def home_state(self) -> Referent | None:
         """The one state that the article is about, if there is one."""

@@ -36,21 +36,14 @@ def mark(document: Document) -> None:
 
 def _place_groups(document: Document) -> None:
     """A group is at home in the state that qualifies its name, or else the one that the article keeps setting it in."""
-    scenes = Counter(
-        r
-        for sentence in document.sentences
-        for m in sentence.find("group.scene")
-        for r in sentence.referents(m)
-        if r.is_state
-    )
     for sentence, position, unit in document.units():
         group = unit.referent
         if group and group.is_group and not group.known and not group.country:
             qualifier = sentence.referents(sentence.before("group.qualifier", position))
             group.country = next((state for state in qualifier if state.is_state), None)
     for group in document.party_counts():
-        if group.is_group and not group.known and not group.country and scenes:
-            group.country = scenes.most_common(1)[0][0]
+        if group.is_group and not group.known and not group.country:
+            group.country = document.scene
 
 
 def _acting_like_groups(document: Document) -> Iterator[str]:
@@ -78,7 +71,7 @@ def _acting_like_groups(document: Document) -> Iterator[str]:
         if (
             seen["personal"]
             or seen["local"] > seen["strong"]
-            or seen["PERSON"] + seen["GPE"] > organisation + 2 * seen["strong"]
+            or seen["PERSON"] + seen["GPE"] > organisation + seen["strong"]
         ):
             continue
         if seen["all"] > 1 and 2 * seen["strong"] + seen["weak"] >= (2 if organisation else 3):

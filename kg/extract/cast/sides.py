@@ -25,6 +25,8 @@ class Sides:
                 pair = [r.side for name in "ab" for r in sentence.referents(match.get(name))[-1:] if r.side]
                 self._stated[frozenset(pair)] += 1
         self.parties = [party for party, _ in self.counts.most_common(_MOST_PARTIES)]
+        if document.implied_rebels and document.implied_rebels not in self.parties:
+            self.parties.append(document.implied_rebels)
         for party in list(self.parties):
             if party.country and party.country not in self.parties:
                 self.parties.append(party.country)

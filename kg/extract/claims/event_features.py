@@ -15,7 +15,8 @@ from kg.extract.claims.event_mentions import EventMention
 from kg.extract.text import qualifiers
 from kg.extract.text.patterns import family
 from kg.extract.text.referent import Referent
-from kg.records import Release
+from kg.extract.text.sentence import Match, Sentence
+from kg.records import EventKind, Release
 
 Features = dict[str, float]
 _LIKELIEST_PAIRS = 8
@@ -49,6 +50,9 @@ class _Reader:
         self.counterparts = Counter((mention.kind, mention.counterpart) for mention in mentions)
         self.per_kind = Counter(mention.kind for mention in mentions)
         self.releasers = {release.by.label for release in releases if release.by}
+        agreements = [(m.sentence, m.trigger) for m in mentions if m.kind is EventKind.AGREEMENT]
+        self.made = sum(_made(*agreement) for agreement in agreements)
+        self.sought = sum(bool(sentence.before("agreement.sought", trigger.start)) for sentence, trigger in agreements)
         self.last_stated: dict[str, frozenset[Referent]] = {}
         sentences = context.document.sentences
         self.topics = {
@@ -76,6 +80,9 @@ class _Reader:
             "lead": sentence.number < 2,
             "mentions": log1p(self.per_kind[mention.kind]),
             "captives": min(log1p(self.context.captivity_words), 2.5),
+            "agreements made": log1p(self.made),
+            "agreements sought": log1p(self.sought),
+            "mostly sought": self.sought > self.made,
             "no conflict": self.sides.main is None,
         }
         features |= {name: sentence.before(name, start) for name in family("sign.before")}
@@ -96,6 +103,7 @@ class _Reader:
         likeliest = sorted(every, key=fit.__getitem__, reverse=True)[:_LIKELIEST_PAIRS]
         named = [pair for pair in every if frozenset(pair) in (mention.stated, self.last_stated.get(mention.kind))]
         faced = [pair for pair in every if mention.counterpart in pair]
+        named += [pair for pair in every if pair[0].country is pair[1] or pair[1].country is pair[0]]
         candidates = [pair for pair in likeliest if fit[pair]] + named + sorted(faced, key=fit.__getitem__)[-3:]
         if mention.wording in ("between", "compound", "by"):
             candidates = [pair for pair in every if frozenset(pair) == mention.stated]
@@ -116,6 +124,12 @@ class _Reader:
         features: dict[str, object] = {
             f"stated by {mention.wording}": mention.stated == both,
             "stated": mention.stated == both,
+            "stated and made": mention.stated == both and _made(mention.sentence, mention.trigger),
+            "stated and of peace": mention.stated == both
+            and mention.sentence.before("parties.of_peace", mention.trigger.end),
+            "war of the scene": civil and self.context.document.scene in both,
+            "implied rebels": civil and self.context.document.implied_rebels in both,
+            "outside a civil war": not civil and self.context.document.implied_rebels,
             "another pair stated": mention.stated and mention.stated != both,
             "counterpart": mention.counterpart in both,
             "another counterpart": mention.counterpart and mention.counterpart not in both,
@@ -150,6 +164,12 @@ class _Reader:
             "war of the main place": civil and self.places.most_common(1)[0][0] in both,
         }
         return _present(features)
+
+
+def _made(sentence: Sentence, trigger: Match) -> bool:
+    if made := sentence.before("agreement.made_before", trigger.start):
+        return not sentence.before("agreement.not_before", made.start)
+    return bool(sentence.at("agreement.made_after", trigger.end))
 
 
 def _shape(mention: EventMention, position: int) -> str:

@@ -50,7 +50,8 @@ def _mention(sentence: Sentence, trigger: Match, kind: EventKind) -> EventMentio
     wording = next((wording for wording, pair in pairs.items() if len(pair) == 2), None)
     with_whom = sentence.at("parties.with", trigger.end)
     counterpart = _side(sentence, with_whom.get("b")) if with_whom else None
-    subject = acting_side(sentence, trigger.start)
+    possessor = sentence.before("parties.possessor", trigger.start)
+    subject = _side(sentence, possessor) or acting_side(sentence, trigger.start)
     stated = pairs[wording] if wording else frozenset()
     if counterpart and subject and subject is not counterpart and wording in (None, "joint_subject"):
         stated, wording = frozenset((subject, counterpart)), "with"

@@ -102,7 +102,9 @@ def _reported(cue: Attribution, limit: int, first: bool) -> tuple[int, int] | No
     follows = len(rest) >= _SHORTEST_REPORT and sentence.first("speech.clause", rest[0], rest[-1] + 1)
     if follows and not (trailing and cue.may_trail):
         return sentence[rest[0]].start, sentence[rest[-1]].end
-    return (sentence.start, opening[-1].end) if trailing else None
+    dateline = sentence.at("speech.dateline", 0)
+    first_word = sentence[dateline.end if dateline and dateline.end < len(opening) else 0]
+    return (first_word.start, opening[-1].end) if trailing else None
 
 
 def _spans(quotes: list[Quote]) -> list[tuple[int, int]]:
