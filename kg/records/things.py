@@ -27,9 +27,8 @@ class Setting:
     """The camp that holds or frees the captives."""
     status: Status | None = None
     date: str | None = None
-    """The claim's own date, else the one that its sentence or paragraph gives."""
+    """The claim's own date, else the one that its sentence or the one before gives."""
     lead: bool = False
-    paragraph: int = 0
     deal: bool = False
     """The article says that these sides have reached an agreement."""
     headline: str = ""

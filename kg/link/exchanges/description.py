@@ -20,7 +20,12 @@ def describe(
     when = _when(mentions)
     name = f"{' – '.join(sorted(side.label for side in sides))} prisoner exchange"
     news = [m for m in mentions if m.where.lead and m.where.status is Status.COMPLETED and m.published]
-    label = dated_label(name, when.value if when else None, news or mentions)
+    value = when.value if when else None
+    first_news = min((mention.published or "" for mention in news), default="")
+    # The day of the news says more than the month or year of a recollection.
+    if value and first_news != value and first_news.startswith(value):
+        value = None
+    label = dated_label(name, value, news or mentions)
     ties = {tie for mention in mentions for tie in related_ties(mention, links(mention.article))}
     ties |= {(Tie.OBJECTION, f"objection/{objection.id}") for m in mentions for objection in m.objections}
     ties -= {(Tie.MEDIATOR, side.id) for side in sides}
@@ -68,9 +73,13 @@ def _when(mentions: Sequence[Mention]) -> When | None:
     """The first stated day of a handover; else the month or year; else the day for which it is planned."""
     done = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
     planned = [mention for mention in mentions if mention.where.status is Status.PLANNED]
+    done = [mention for mention in done if mention.release or mention.where.lead] or done
+    news = min((m.published for m in done if m.where.lead and m.published), default="9999")
     for candidates in (done, [] if _status(mentions) is Status.COMPLETED else planned):
         if dates := [mention.where.date for mention in candidates if mention.where.date]:
             value = min(dates, key=lambda date: (-len(date), date))
+            if candidates is done and value > news:
+                return None  # It began before the first day that any report states.
             wordings = (when.wording for m in candidates if (when := m.claim.when) and when.value == value)
             return When(value, commonest(wordings))
     return None

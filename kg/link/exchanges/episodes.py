@@ -1,8 +1,8 @@
 """Cuts an article's claims between two sides into episodes: its news, and each swap that it recalls."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -10,6 +10,8 @@ from kg.link import names
 from kg.link.days import Span, day, span
 from kg.records import Event, Mention, ReleaseKind, Status
 
+_NEXT_SENTENCE = 5  # characters
+_RECENT_DAYS = 3
 Number = tuple[str | None, int]
 """A count, with the camp that frees them where that is known."""
 
@@ -22,7 +24,7 @@ class Timing(IntEnum):
     NEWS = 1
     """The opening says that it happened, so presumably just before publication."""
     PERIOD = 2
-    """It happened in a stated month or year."""
+    """It happened in a stated month or year, or on a day that only a passing remark gives."""
     PENDING = 3
     """It had not happened when the article was published."""
     UNDATED = 4
@@ -37,7 +39,8 @@ class Marks:
     numbers: set[Number] = field(default_factory=set)
     freed: set[Number] = field(default_factory=set)
     owed: set[Number] = field(default_factory=set)
-    captives: set[str] = field(default_factory=set)
+    captives: Counter[str] = field(default_factory=Counter)
+    """For each named captive's surname, how prominent it is."""
     parties: set[str] = field(default_factory=set)
     serial: bool = False
     """It speaks of batches: a total so far, a remainder, or "another 20"."""
@@ -46,7 +49,7 @@ class Marks:
         self.numbers |= other.numbers
         self.freed |= other.freed
         self.owed |= other.owed
-        self.captives |= other.captives
+        self.captives += other.captives
         self.parties |= other.parties
         self.serial |= other.serial
 
@@ -59,7 +62,12 @@ class Marks:
             if count == theirs and (giver == their or None in (giver, their))
         }
         shared -= {(count, None) for count, giver in shared if giver}
-        return sum(0.35 if count < 10 else 0.6 if count % 10 == 0 and count <= 200 else 1 for count, _ in shared)
+        return sum(_rarity(count) for count, _ in shared)
+
+    def shared_captives(self, other: "Marks") -> float:
+        """1 or more where both are mainly about the same person. Those left behind are named in swap after swap."""
+        ours, theirs = max(self.captives.values(), default=0), max(other.captives.values(), default=0)
+        return sum(1.5 * n / ours * other.captives[name] / theirs for name, n in self.captives.items() if theirs)
 
     @property
     def size(self) -> int:
@@ -73,7 +81,9 @@ class Episode:
     days: Span | None
     marks: Marks
     home: "Episode | None" = None
-    """Of an aside: the episode that it continues, unless its numbers or names point elsewhere."""
+    """Of an aside: the article's news."""
+    recalls: "Episode | None" = None
+    """Of an aside: the dated episode that the sentence before it tells of."""
     news: bool = False
     """It is what the article reports, not what it recalls."""
 
@@ -101,7 +111,11 @@ def named_in(text: str, surnames: set[str]) -> set[str]:
 def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode]:
     done = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
     opening = [mention for mention in done if mention.where.lead]
-    news_date = next((mention.where.date for mention in opening if mention.where.date), None)
+    releases = [mention for mention in mentions if mention.release]
+    if releases and not any(mention.release for mention in done) and not any(m.where.date for m in opening):
+        opening = []  # The opening says "swap", but every release in the article is still to come.
+    first = [mention for mention in opening if mention.claim.evidence == opening[0].claim.evidence]
+    news_date = next((m.where.date for m in opening if m.where.date and (m in first or _is_recent(m))), None)
     dated: dict[str, list[Mention]] = defaultdict(list)
     asides: dict[int, list[Mention]] = defaultdict(list)
     news = []
@@ -110,46 +124,61 @@ def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode
         if where.status is Status.COMPLETED and where.date and where.date != news_date:
             dated[where.date].append(mention)
         elif where.status is Status.COMPLETED and not where.date and not where.lead and mention.published:
-            asides[where.paragraph].append(mention)
+            asides[mention.claim.evidence.start].append(mention)
         else:
             news.append(mention)
 
     def episode(members: list[Mention], timing: Timing, date: str | None) -> Episode:
         return Episode(members, timing, span(date), _marks(members, surnames))
 
-    found = [episode(members, _precision(date), date) for date, members in dated.items()]
-    recalled = {mention.where.paragraph: each for each in found for mention in each.mentions}
+    if opening and not _marks(news, surnames).freed:
+        # An opening without a number is completed by the first numbers that follow.
+        counted = [start for start, members in asides.items() if _marks(members, surnames).freed]
+        if counted and not any(m.claim.evidence.start < counted[0] for each in dated.values() for m in each):
+            news += asides.pop(counted[0])
+    found = [
+        episode(members, _precision(date) if any(m.release for m in members) else Timing.PERIOD, date)
+        for date, members in dated.items()
+    ]
+    recalled = {mention.claim.evidence.end: each for each in found for mention in each.mentions}
     present = None
     if news:
         published = news[0].published
         timing = Timing.UNDATED if not published else Timing.NEWS if opening else Timing.PENDING
         present = episode(news, _precision(news_date) if news_date else timing, news_date or published)
         present.news = True
-        present.marks.captives |= named_in(news[0].where.headline, surnames)
+        present.marks.captives += Counter(named_in(news[0].where.headline, surnames))
         found.append(present)
-    for paragraph, members in asides.items():
+    for start, members in asides.items():
         aside = episode(members, Timing.ASIDE, None)
-        repeats_news = present and (
-            present.marks.shared_numbers(aside.marks) or present.marks.captives & aside.marks.captives
-        )
-        if paragraph - 1 in recalled and not repeats_news:
-            aside.home = recalled[paragraph] = recalled[paragraph - 1]
-        else:
-            aside.home = present
+        aside.home = present
+        before = next((each for end, each in recalled.items() if 0 <= start - end <= _NEXT_SENTENCE), None)
+        if before and not (present and present.marks.shared_numbers(aside.marks)):
+            aside.recalls = recalled[members[0].claim.evidence.end] = before
         found.append(aside)
     return found
+
+
+def _rarity(count: int) -> float:
+    is_round = (count % 10 == 0 and count <= 200) or (count % 50 == 0 and count < 1000)
+    return 0.35 if count < 10 else 0.6 if is_round else 1
+
+
+def _is_recent(mention: Mention) -> bool:
+    happened, published = day(mention.where.date), day(mention.published)
+    return bool(happened and published and published - happened <= _RECENT_DAYS)
 
 
 def _precision(date: str) -> Timing:
     return Timing.DAY if day(date) else Timing.PERIOD
 
 
-def _marks(mentions: Iterable[Mention], surnames: set[str]) -> Marks:
+def _marks(mentions: Sequence[Mention], surnames: set[str]) -> Marks:
     marks = Marks()
     for mention in mentions:
         if mention.captivity:
             continue
-        marks.captives |= named_in(mention.claim.evidence.text, surnames)
+        marks.captives |= Counter(named_in(mention.claim.evidence.text, surnames))
         if isinstance(mention.claim, Event):
             marks.parties |= {party.name for party in mention.claim.parties} - set(mention.where.camps)
         release = mention.release
@@ -158,9 +187,11 @@ def _marks(mentions: Iterable[Mention], surnames: set[str]) -> Marks:
         marks.serial |= release.kind is not ReleaseKind.GROUP or release.additional or release.final
         if release.quantity and release.quantity.value:
             number = mention.where.giver, release.quantity.value
-            marks.numbers.add(number)
+            marks.numbers.add((None, number[1]) if release.by_inferred and release.to_inferred else number)
             if release.status is Status.COMPLETED and not release.part:
                 marks.freed.add(number)
             elif release.status is Status.AGREED or (release.status is Status.PLANNED and mention.where.deal):
                 marks.owed.add(number)
+    # Those who are named as released, or as to be released, are whom the episode is about.
+    marks.captives += Counter({names.words(p.label)[-1] for m in mentions if m.release for p in m.release.named})
     return marks

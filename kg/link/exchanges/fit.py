@@ -47,17 +47,16 @@ class Swap:
         self.marks.update(other.marks)
 
     def began_by(self, day: int) -> bool:
-        if self.happened:
-            return self.happened[0] <= day
-        return self.episodes[0].timing is Timing.ASIDE
-
-    def only_from(self, article: str) -> bool:
-        return all(episode.mentions[0].article == article for episode in self.episodes)
+        """Without a stated day, it happened at some time before its first news."""
+        stated = any(episode.timing is not Timing.NEWS and episode.days == self.happened for episode in self.episodes)
+        return self.happened is not None and self.happened[0] <= day + (0 if stated else OVERNIGHT)
 
     @property
     def is_an_exchange(self) -> bool:
         """A release in one direction alone is no exchange."""
         mentions = [mention for episode in self.episodes for mention in episode.mentions]
+        if self.episodes[0].timing is Timing.ASIDE and not (self.marks.numbers or self.marks.captives):
+            return False  # A passing "swap" with no time, number or name could be any.
         givers = {mention.where.giver for mention in mentions if mention.release} - {None}
         return len(givers) > 1 or any(m.event or (m.release and m.release.both_ways) for m in mentions)
 
@@ -91,51 +90,82 @@ def follow_up(swap: Swap, new: Swap) -> float:
     apart = gap(swap.happened, new.happened)
     if swap.happened[0] > new.happened[1] + OVERNIGHT:
         return 0
-    marks = by_marks(swap, new, enough=0.5 if apart <= BETWEEN_BATCHES else 1)
-    if marks and (apart <= RETOLD or (apart <= YEAR and swap.marks.captives & new.marks.captives)):
-        return 2 + marks
-    adds_nothing = not new.marks.freed or not swap.marks.freed or new.marks.freed <= swap.marks.freed
-    return 1 / (1 + apart) if apart <= OVERNIGHT or (apart <= FOLLOW_UP and adds_nothing) else 0
+    numbers = swap.marks.shared_numbers(new.marks)
+    adds_nothing = not new.marks.freed or not swap.marks.freed or numbers >= 0.5
+    if apart <= OVERNIGHT or (apart <= FOLLOW_UP and adds_nothing and not _other_captives(swap, new)):
+        # A swap of the next day can be the subject only by a difference of time zones.
+        return (2 if swap.happened[0] > new.happened[1] else 3) + numbers + 1 / (1 + apart)
+    same_people = swap.marks.shared_captives(new.marks) >= 1
+    if (apart <= RETOLD and by_marks(swap, new, enough=0.3 if new.marks.freed <= swap.marks.freed else 0.7)) or (
+        apart <= YEAR and same_people
+    ):
+        return 1 + 1 / (1 + apart)
+    # Talk of "the swap" that names nobody and counts nothing founds no second one.
+    return 1 / (1 + apart) if apart <= DEAL_LAPSES and not new.marks.freed and not new.marks.captives else 0
 
 
 def recollection(swap: Swap, new: Swap) -> float:
     """A swap of some month or year is one known from then, if their sizes allow it."""
-    if not swap.happened or not new.happened or gap(swap.happened, new.happened):
+    if not swap.happened or not new.happened:
         return 0
+    # News of the first of June may be of a swap in May.
+    if gap(swap.happened, new.happened) > BETWEEN_BATCHES:
+        return 0
+    reported = 1 - 1 / (1 + len(swap.episodes))
     if marks := by_marks(swap, new, enough=0.3):
-        return 2 + marks
+        return 2 + marks + reported
     if new.happened[1] - new.happened[0] > PROPOSAL_LAPSES and swap.happened != new.happened:
         return 0
     small, large = sorted((swap.marks.size, new.marks.size))
-    alike = not small or 3 * small >= 2 * large or swap.in_batches
-    return 1 - 1 / (1 + len(swap.episodes)) if alike else 0
-
-
-def same_proposal(swap: Swap, new: Swap) -> float:
-    assert swap.discussed and new.discussed
-    apart = gap(swap.discussed, new.discussed)
-    if apart <= YEAR and (marks := by_marks(swap, new)):
-        return 2 + marks
-    return 1 / (1 + apart) if apart <= PROPOSAL_LAPSES and not _other_captives(swap, new) else 0
+    return reported if not small or 3 * small >= 2 * large or swap.in_batches else 0
 
 
 def outcome(swap: Swap, proposal: Swap) -> float:
-    """A proposal belongs to the swap that carried it out, or that was under way while it was discussed."""
-    if not swap.happened or not proposal.discussed:
-        return 0
-    apart = gap(swap.happened, proposal.discussed)
+    """A proposal belongs to the swap under way, else to the one that carried it out, else to later talk of it."""
+    assert proposal.discussed
+    first_heard = min(days[0] for days in (swap.happened, swap.discussed) if days)
     numbers = swap.marks.shared_numbers(proposal.marks)
-    named = swap.marks.captives & proposal.marks.captives
-    if swap.happened[1] < proposal.discussed[0]:
-        goes_on = numbers >= 1 and swap.in_batches and apart <= DEAL_LAPSES
-        return 0.5 / (1 + apart) if goes_on or proposal.discussed[1] - swap.happened[1] <= BETWEEN_BATCHES else 0
-    ended_long_before = proposal.discussed[1] - swap.happened[1] > PROPOSAL_LAPSES
-    if apart <= YEAR and (numbers >= 1 or (named and swap.marks.size <= FEW and not ended_long_before)):
-        return 2 + numbers + len(named) + 1 / (1 + apart)
-    if ended_long_before or _other_captives(swap, proposal) or swap.episodes[0].timing is Timing.PERIOD:
+    people = swap.marks.shared_captives(proposal.marks) if swap.marks.size <= FEW else 0
+    if swap.happened:
+        apart = gap(swap.happened, proposal.discussed)
+        if swap.happened[0] <= proposal.discussed[1]:
+            if apart <= BETWEEN_BATCHES:
+                return 2 + numbers + people if numbers or not proposal.marks.owed or swap.in_batches else 0.5
+            goes_on = (numbers >= 1 and swap.in_batches and apart <= DEAL_LAPSES) or (
+                people >= 1 and apart <= FOLLOW_UP
+            )
+            return 0.4 / apart if goes_on else 0
+    else:
+        apart = first_heard - proposal.discussed[1]
+    silence = first_heard - proposal.discussed[1]
+    if apart <= YEAR and (numbers >= 1 or people >= 0.7):
+        return 1 + numbers + people + 1 / (2 + abs(apart))
+    if _other_captives(swap, proposal) or (proposal.marks.captives and swap.marks.size > FEW and apart > RETOLD):
         return 0
-    patience = DEAL_LAPSES if proposal.marks.owed else RETOLD
-    return 1 / (1 + abs(proposal.discussed[1] - swap.happened[0])) if apart <= patience else 0
+    patience = DEAL_LAPSES if proposal.marks.owed else PROPOSAL_LAPSES
+    return 1 / (2 + abs(apart)) if silence <= patience and apart <= YEAR else 0
+
+
+def retelling(swap: Swap, new: Swap) -> float:
+    """News with no day of its own, whose every number an earlier swap turns out to have, is that swap."""
+    if not swap.happened or not new.happened or any(episode.timing is Timing.DAY for episode in new.episodes):
+        return 0
+    apart = gap(swap.happened, new.happened)
+    counts = {count for _, count in new.marks.freed}
+    repeats = counts and counts <= {count for _, count in swap.marks.numbers} and not _other_captives(swap, new)
+    return 1 / (1 + apart) if repeats and apart <= RETOLD and not swap.in_batches else 0
+
+
+def dwarfs(new: Swap, swap: Swap) -> bool:
+    """A thousand freed, in a report of two, are those of another time."""
+    scale = max(count for _, count in (*swap.marks.freed, *swap.marks.owed, (None, 0)))
+    return 0 < 50 * scale < new.marks.size and not new.marks.serial
+
+
+def stray(swap: Swap, new: Swap) -> float:
+    """Recollections that fit no known swap are one if their numbers or names say so, or one article tells them."""
+    article = new.episodes[0].mentions[0].article
+    return by_marks(swap, new) or 0.5 * any(episode.mentions[0].article == article for episode in swap.episodes)
 
 
 def next_batch(swap: Swap, new: Swap) -> float:
@@ -159,7 +189,7 @@ def next_batch(swap: Swap, new: Swap) -> float:
 
 
 def by_marks(swap: Swap, new: Swap, enough: float = 1) -> float:
-    points = swap.marks.shared_numbers(new.marks) + len(swap.marks.captives & new.marks.captives)
+    points = swap.marks.shared_numbers(new.marks) + swap.marks.shared_captives(new.marks)
     return points if points >= enough else 0
 
 

@@ -1,14 +1,20 @@
 """Gathers episodes into exchanges. The surest episodes found them, and each vaguer one joins where it fits best."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from kg.link import reprints
+from kg.link.cues import HEADLINE
 from kg.link.days import gap
 from kg.link.exchanges import fit
 from kg.link.exchanges.episodes import Episode, Timing, episodes, named_in
 from kg.link.exchanges.fit import Swap
 from kg.records import Mention, Status
+
+# An article that gives an exchange fewer sentences than this mentions it in passing, unless it is a brief.
+_SENTENCES, _BRIEF = 3, 6
 
 
 @dataclass
@@ -24,23 +30,21 @@ def group(block: Sequence[Mention]) -> Grouping:
     found = episodes([mention for mention in block if mention.local not in copied])
     swaps: list[Swap] = []
 
-    def place(timing: Timing, score: Callable[[Swap, Swap], float], among: list[Swap]) -> None:
-        for episode in found:
+    def place(timing: Timing, score: Callable[[Swap, Swap], float], among: list[Swap], step: int = 1) -> None:
+        for episode in found[::step]:
             if episode.timing is timing:
                 _join(Swap.of(episode), score, among)
 
     place(Timing.DAY, fit.same_day, swaps)
     place(Timing.NEWS, fit.follow_up, swaps)
-    proposals: list[Swap] = []
-    place(Timing.PENDING, fit.same_proposal, proposals)
-    done = _in_order(swaps)
     # Before and after the proposals join, since one of them may hold the deal that ties two batches together.
-    swaps = _series(done)
+    swaps = _merged(_in_order(swaps), fit.next_batch)
+    # Latest first, so that each proposal can follow a later one to the swap that came of it.
+    place(Timing.PENDING, fit.outcome, swaps, step=-1)
+    swaps = _merged(_in_order(swaps), fit.next_batch)
     place(Timing.PERIOD, fit.recollection, swaps)
-    for proposal in proposals:
-        _join(proposal, fit.outcome, swaps)
-    swaps = _series(_in_order(swaps))
     _place_asides([episode for episode in found if episode.timing is Timing.ASIDE], swaps)
+    swaps = _merged(sorted(swaps, key=lambda swap: (swap.episodes[0].timing, swap.happened or (0, 0))), fit.retelling)
     place(Timing.UNDATED, fit.by_marks, swaps)
     return _grouping([swap for swap in swaps if swap.is_an_exchange], block, copied)
 
@@ -62,32 +66,57 @@ def _in_order(swaps: list[Swap]) -> list[Swap]:
     return sorted(swaps, key=lambda swap: swap.happened or swap.discussed or (0, 0))
 
 
-def _series(swaps: list[Swap]) -> list[Swap]:
+def _merged(swaps: list[Swap], score: Callable[[Swap, Swap], float]) -> list[Swap]:
     merged: list[Swap] = []
     for swap in swaps:
-        _join(swap, fit.next_batch, merged)
+        _join(swap, score, merged)
     return merged
 
 
 def _place_asides(asides: Sequence[Episode], swaps: list[Swap]) -> None:
     homes = {episode: swap for swap in swaps for episode in swap.episodes}
-    for aside in asides:
-        newcomer, home = Swap.of(aside), homes.get(aside.home) if aside.home else None
-        published = aside.published
-        assert published is not None
-        past = [swap for swap in swaps if swap.began_by(published[1])]
-        uncounted = not aside.marks.numbers
-        if home and (home in past or aside.marks.serial) and fit.by_marks(home, newcomer, enough=0.1):
-            chosen: Swap | None = home
-        elif not (chosen := _best(newcomer, fit.by_marks, past)):
-            underway = home and (home in past or aside.marks.serial or home.marks.serial)
-            recent = [swap for swap in past if swap.happened and gap(swap.happened, published) <= fit.FOLLOW_UP]
-            same_article = [swap for swap in past if swap.only_from(aside.mentions[0].article)]
-            chosen = home if underway or (home and uncounted) else next(iter(recent[::-1] + same_article), None)
-        if chosen:
-            chosen.absorb(newcomer)
+    # Those that stay with their article's news go first: their numbers are what later recollections repeat.
+    at_home = [(aside, swap) for aside in asides if (swap := _home_of(aside, swaps, homes)) and swap.happened]
+    at_home = [(aside, swap) for aside, swap in at_home if aside.home and homes[aside.home] is swap]
+    for aside, home in at_home:
+        home.absorb(Swap.of(aside))
+    placed = {aside for aside, _ in at_home}
+    # The rest are all matched before any joins, so that one misplaced number cannot draw others after it.
+    chosen = [(aside, _home_of(aside, swaps, homes)) for aside in asides if aside not in placed]
+    strays: list[Swap] = []
+    for aside, swap in chosen:
+        if swap:
+            swap.absorb(Swap.of(aside))
         else:
-            swaps.append(newcomer)
+            _join(Swap.of(aside), fit.stray, strays)
+    swaps += strays
+
+
+def _home_of(aside: Episode, swaps: Sequence[Swap], homes: dict[Episode, Swap]) -> Swap | None:
+    newcomer, published = Swap.of(aside), aside.published
+    assert published is not None
+    home, recalled = (homes[each] if each else None for each in (aside.home, aside.recalls))
+    home, recalled = (swap if swap and not fit.dwarfs(newcomer, swap) else None for swap in (home, recalled))
+    past = [swap for swap in swaps if swap.began_by(published[1]) and not fit.dwarfs(newcomer, swap)]
+    if home in past and not recalled and home and fit.by_marks(home, newcomer, enough=0.3):
+        return home
+    if matching := _best(newcomer, fit.by_marks, past[::-1]):
+        return matching
+    if recalled and not (home in past and home and home.in_batches and recalled.episodes[0].timing is not Timing.DAY):
+        return recalled
+    if home not in past:
+        within_a_year = [swap for swap in past if swap.happened and gap(swap.happened, published) <= fit.YEAR]
+        if matching := _best(newcomer, partial(fit.by_marks, enough=0.6), within_a_year[::-1]):
+            return matching
+    under_a_deal = home and (home.marks.owed or not past)
+    if home and (home in past or (aside.marks.serial and under_a_deal)):
+        return home
+    recent = [swap for swap in past if swap.happened and gap(swap.happened, published) <= fit.FOLLOW_UP]
+    if recent:
+        return recent[-1]
+    # A deed with a number, told in an article about a proposal, is some other swap.
+    counting_down = home and aside.home and aside.home.marks.serial
+    return home if counting_down or not (aside.marks.numbers or aside.marks.captives) else None
 
 
 def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str, Mention]) -> Grouping:
@@ -97,9 +126,12 @@ def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str,
         members = [mention for episode in swap.episodes for mention in episode.mentions]
         grouping.groups.append(members)
         groups |= dict.fromkeys((mention.local for mention in members), members)
+        told: dict[str, list[Mention]] = defaultdict(list)
+        for mention in members:
+            told[mention.article] += [] if mention.captivity else [mention]
         for episode in swap.episodes:
             if episode.news:
-                grouping.about |= {m.local for m in episode.mentions if _is_the_subject(m, swap)}
+                grouping.about |= {m.local for m in episode.mentions if _is_the_subject(m, swap, told[m.article])}
     for mention in block:
         if (original := copied.get(mention.local)) and original.local in groups:
             groups[original.local].append(mention)
@@ -108,12 +140,18 @@ def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str,
     return grouping
 
 
-def _is_the_subject(mention: Mention, swap: Swap) -> bool:
-    """The opening reports the exchange or one of its handovers, or the headline names one of its captives."""
+def _is_the_subject(mention: Mention, swap: Swap, told: Sequence[Mention]) -> bool:
+    """The opening reports the exchange; or it, or the headline, names a release that the article then dwells on."""
     if mention.captivity:
         return False
     if mention.event and mention.event.main:
         return True
-    firm = mention.where.status in (Status.COMPLETED, Status.AGREED)
-    named = mention.release and mention.release.named
-    return bool((mention.where.lead and (firm or named)) or named_in(mention.where.headline, swap.marks.captives))
+    where = mention.where
+    dwells = len({each.claim.evidence for each in told}) >= _SENTENCES or len(where.story) <= _BRIEF
+    two_way = any(each.event for each in told) or len({each.where.giver for each in told} - {None}) > 1
+    firm = where.status in (Status.COMPLETED, Status.AGREED) or (mention.release and mention.release.named)
+    in_headline = HEADLINE.search(where.headline) and named_in(where.headline, set(swap.marks.captives))
+    opens = where.lead and firm
+    if opens and mention.release and mention.release.named:
+        return True
+    return bool(dwells and (in_headline or (opens and (two_way or swap.marks.owed))))

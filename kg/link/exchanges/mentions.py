@@ -1,11 +1,11 @@
 """Gives each claim about captives its pair of sides, its direction and its time, from its own article alone."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
 from kg.link.cues import WHOLE_WAR
+from kg.link.days import day
 from kg.link.events import FURTHEST_FIRST, camps_of
 from kg.link.parties import Parties
 from kg.link.reprints import story_of
@@ -49,7 +49,6 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
                 status=reading.status(claim),
                 date=date,
                 lead=claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main),
-                paragraph=reading.paragraph(claim),
                 deal=any(event.status is Status.AGREED for event in around),
                 headline=article.title or "",
                 publisher=article.publisher,
@@ -84,8 +83,11 @@ def _provides_for(event: Event, claim: Reported, date: str | None) -> bool:
 class _Reading:
     def __init__(self, article: Article, claims: Claims, parties: Parties) -> None:
         self._article, self._releases, self._parties = article, claims.releases, parties
-        self._breaks = [match.end() for match in re.finditer(r"\n+", article.text)]
-        self.exchanges = [e for e in claims.events if e.kind is EventKind.EXCHANGE and len(e.parties) == 2]
+        events = [e for e in claims.events if e.kind is EventKind.EXCHANGE and len(e.parties) == 2]
+        events = [event for event in events if not self._is_a_guarantor(event)]
+        named = Counter(frozenset(self._of(*event.parties)) for event in events)
+        usual = max(named, key=named.__getitem__, default=frozenset())
+        self.exchanges = [event for event in events if event.main or self._stands_alone(event, usual)]
         self._pairs = [(event.evidence.start, self._of(*event.parties)) for event in self.exchanges]
         if not self._pairs:
             stated = [(r.evidence.start, self._of(r.by, r.to)) for r in claims.releases if r.by and r.to]
@@ -100,8 +102,20 @@ class _Reading:
         names = (party.name, self._parties.camp(party)) if party else ()
         return next((name for name in names if name in pair), None)
 
-    def paragraph(self, claim: Reported) -> int:
-        return bisect_right(self._breaks, claim.evidence.start)
+    def _is_a_guarantor(self, event: Event) -> bool:
+        """Whether the event names somebody who made the deal, while the captives pass between two others."""
+        pair = self._of(*event.parties)
+        beside = [r for r in self._releases if r.evidence == event.evidence and r.by]
+        givers = {self._parties.camp(r.by) for r in beside if r.by}
+        return len(givers) == 2 and len(givers & set(pair)) == 1
+
+    def _stands_alone(self, event: Event, usual: frozenset[str]) -> bool:
+        """A second pair of sides needs more than a guess at the parties: a date, or a release by the newcomer."""
+        pair = self._of(*event.parties)
+        if set(pair) == usual or not event.inferred or (event.when and event.when.value):
+            return True
+        givers = (self._camp_in(release.by, pair) for release in self._releases if not release.by_inferred)
+        return any(giver and giver not in usual for giver in givers)
 
     def pair(self, claim: Reported) -> Pair | None:
         """The nearest exchange of the article in which the holder takes part; else the claim's own two sides."""
@@ -136,18 +150,15 @@ class _Reading:
     def date(self, claim: Reported) -> str | None:
         if claim.when or self.status(claim) is not Status.COMPLETED:
             return claim.when.value if claim.when else None
-        done: list[Reported] = [*self._releases, *self.exchanges]
-        before = [
-            (other.evidence.start, other.when.value)
-            for other in done
-            if other.when
-            and other.when.value
-            and self.status(other) is Status.COMPLETED
-            and self.paragraph(other) == self.paragraph(claim)
-            and other.evidence.start <= claim.evidence.start
-        ]
-        if before:
-            return max(before)[1]
+        reported: list[Reported] = [*self._releases, *self.exchanges]
+        dated = [(o, o.when.value) for o in reported if o.when and o.when.value and self.status(o) is Status.COMPLETED]
+        if beside := [value for other, value in dated if other.evidence == claim.evidence]:
+            return beside[0]
         # A past year in the sentence marks a recollection, even where it is not tied to the verb.
         years = [y for y in _YEAR.findall(claim.evidence.text) if y < (self._article.date or "9999")[:4]]
-        return years[0] if len(years) == 1 and claim.evidence.start >= _LEAD_CHARACTERS else None
+        if years and claim.evidence.start >= _LEAD_CHARACTERS:
+            return max(years)
+        # "In return, ..." continues the sentence before it.
+        between = ((self._article.text[o.evidence.end : claim.evidence.start], o, value) for o, value in dated)
+        follows = (value for text, o, value in between if text == " " and isinstance(o, Release) and day(value))
+        return next(follows, None)

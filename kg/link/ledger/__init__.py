@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from kg.link import reprints
 from kg.link.days import span
+from kg.link.ledger import captives
 from kg.link.ledger.direction import Side, direction
 from kg.link.ledger.entries import ENTERED, Entry, basis, cite
 from kg.records import ActorKind, Links, Mention, ReleaseKind, Status
@@ -30,15 +31,23 @@ def draw_up(
     )
     copies = reprints.find(mentions)
     entries = list(_entries(mentions, sides, links, relations, copies))
+    _set_aside_misdirected(entries, sides)
     deeds = (m.published for m in mentions if m.where.status is Status.COMPLETED and (m.where.lead or m.where.date))
     first_handover = min(filter(None, deeds), default=None)
+    happened = first_handover or any(m.where.lead and m.where.status is Status.COMPLETED for m in mentions)
+    for entry in entries:
+        remark = not (entry.count or entry.mention.where.lead or entry.mention.where.date or entry.reason)
+        too_early = not happened or (entry.mention.published or "~") < (first_handover or "")
+        if remark and too_early and entry.release.status is Status.COMPLETED:
+            entry.rule(Use.SET_ASIDE, "a passing remark with no number or date, before any handover was reported")
+    own = [mention for mention in mentions if mention.local not in copies.originals]
+    people = list(captives.named(own, links, first_handover, lambda mention: _giver(mention, sides)))
     directions = (
         direction(
             (by, to),
             [entry for entry in entries if _giver(entry.mention, sides) is by],
-            [m for m in mentions if _giver(m, sides) is by and m.local not in copies.originals],
-            links,
-            first_handover,
+            captives.still_held([mention for mention in own if _giver(mention, sides) is by]),
+            [captive for holder, captive in people if holder is by],
         )
         for by, to in (sides, sides[::-1])
     )
@@ -99,6 +108,27 @@ def _entries(
         elif _giver(mention, sides) is None:
             entry.rule(Use.SET_ASIDE, "the article does not say who freed them")
         yield entry
+
+
+def _set_aside_misdirected(entries: Sequence[Entry], sides: tuple[Side, Side]) -> None:
+    """A guessed direction gives way where other reports state the opposite one for the same number."""
+    stated: dict[tuple[Side | None, int], set[str]] = defaultdict(set)
+    both: set[tuple[str, Side | None, int]] = set()
+    for entry in entries:
+        giver, release = _giver(entry.mention, sides), entry.release
+        both.add((entry.story, giver, entry.value))
+        if release.by and not release.by_inferred and release.status is Status.COMPLETED:
+            stated[giver, entry.value].add(entry.story)
+    counted = {giver for (giver, value), stories in stated.items() if value and stories}
+    for entry in entries:
+        giver, release = _giver(entry.mention, sides), entry.release
+        other = sides[giver is sides[0]]
+        # Small numbers recur by chance, and an even swap has one number for both directions.
+        opposite = len(stated[other, entry.value]) >= (1 if entry.value >= 10 else 2)
+        uneven = (release.to_inferred or giver in counted) and (entry.story, other, entry.value) not in both
+        if entry.value and release.by_inferred and opposite and uneven and not stated[giver, entry.value]:
+            why = f"its direction is a guess, and other reports give this number as freed by {other.label}"
+            entry.rule(Use.SET_ASIDE, entry.reason or why)
 
 
 def _objections(mentions: Sequence[Mention]) -> Iterator[Opposition]:

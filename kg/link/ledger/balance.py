@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from kg.link.ledger import handovers, totals
 from kg.link.ledger.contest import Outcome, settle
-from kg.link.ledger.entries import Entry, Range, rule
+from kg.link.ledger.entries import Entry, Range, rule, sources
 from kg.link.ledger.handovers import Occasion
 from kg.records import ReleaseKind, Status
 from kg.records.ledger import Use
 
+_FAR = 4
 _SMALL_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
@@ -25,6 +26,7 @@ class Balance:
         self.proposals = [entry for entry in pending if entry not in self.terms]
         self.deal: Outcome | None = settle(self.terms) if self.terms else None
         self.agreed = self.deal.count if self.deal else None
+        self.implausible = self._implausible()
         self.occasions, summing = self._occasions()
         self.total = self._total(summing)
         self.remainder = totals.latest_remainder(self.remainders)
@@ -36,10 +38,23 @@ class Balance:
         self._count_remaining()
         self._close()
 
+    def _implausible(self) -> list[Entry]:
+        """A lone remark that dwarfs both the deal and every other report recalls some other exchange."""
+        agreed = self.deal.leader.value if self.deal else 0
+        found = []
+        for entry in self.done if agreed else ():
+            if entry.value > _FAR * agreed and not (entry.mention.where.lead or entry.day or entry.entered):
+                others = [other.value for other in self.done if other.story != entry.story]
+                if others and entry.value > 2 * max(others):
+                    found.append(entry)
+        rule(found, Use.SET_ASIDE, f"far beyond the agreed {self.agreed} and every other report")
+        return found
+
     def _occasions(self) -> tuple[list[Occasion], list[Entry]]:
-        running = [e for e in self.done if e.release.kind is ReleaseKind.RUNNING_TOTAL]
+        usable = [entry for entry in self.done if entry not in self.implausible]
+        running = [e for e in usable if e.release.kind is ReleaseKind.RUNNING_TOTAL]
         rule(running, Use.SET_ASIDE, "part of a larger total, or a total without a number")
-        groups = [entry for entry in self.done if entry not in running]
+        groups = [entry for entry in usable if entry not in running]
         found, summing = handovers.occasions(groups, self.deal.leader.value if self.deal else 0)
         for occasion in found:
             handovers.count(occasion, [entry for entry in self.done if entry.release.part])
@@ -149,8 +164,14 @@ def _after(occasion: Occasion, day: int | None) -> bool:
 def _terms(pending: Sequence[Entry], every: Sequence[Entry]) -> list[Entry]:
     """The entries that state the deal's total. A number that is only expected does so where a deal is in view."""
 
+    batches = [e.value for e in every if (e.release.status, e.release.kind) == (Status.COMPLETED, ReleaseKind.GROUP)]
+    # A figure that is a fraction of what several reports give as one handover was the term for some of the captives.
+    least = sorted(batches)[-2] / _FAR if len(batches) > 1 else 0
+
     def whole(entry: Entry) -> bool:
         release = entry.release
+        if entry.value < least and sources(other for other in pending if other.value == entry.value) == 1:
+            return False
         return bool(entry.count) and not (release.part or release.final or entry.additional or entry.abroad)
 
     def in_a_deal(entry: Entry) -> bool:

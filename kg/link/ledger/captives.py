@@ -1,39 +1,46 @@
 """Who is named, and how many are still held."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from kg.link.ledger.entries import Range, cite
 from kg.link.vote import commonest
 from kg.records import Actor, Links, Mention, Status
 from kg.records.ledger import Captive, Figure, Use
 
+Holder = TypeVar("Holder")
 State = Literal["held", "proposed", "freed", "left behind"]
 
 
-def named(mentions: Sequence[Mention], links: Callable[[str], Links], first_handover: str | None) -> Iterator[Captive]:
-    """`first_handover` is the day on which a handover of this exchange was first reported, in either direction."""
+def named(
+    mentions: Sequence[Mention],
+    links: Callable[[str], Links],
+    first_handover: str | None,
+    holder_of: Callable[[Mention], Holder],
+) -> Iterator[tuple[Holder, Captive]]:
+    """Each captive once, with the side that most reports give as the holder.
+
+    `first_handover` is the day on which a handover of this exchange was first reported, in either direction.
+    """
     reports: dict[str, list[tuple[Mention, Actor]]] = defaultdict(list)
     for mention in mentions:
-        for person in getattr(mention.claim, "named", ()):
+        for person in getattr(mention.claim, "named", ()) if holder_of(mention) else ():
             if person_id := links(mention.article).get(person.key):
                 reports[person_id].append((mention, person))
     for person_id, about in sorted(reports.items()):
         states = [(_state(mention, first_handover), mention) for mention, _ in about]
-        # The latest word on whether they are free decides; a proposal says nothing about that.
-        state = max(states, key=lambda s: (s[0] != "proposed" and s[0] != "held", s[1].published or "", s[0]))[0]
-        if state == "held" and any(each == "proposed" for each, _ in states):
-            state = "proposed"
-        yield Captive(
-            id=person_id.partition("/")[2],
-            name=commonest(person.label for _, person in about) or person_id,
-            state=state,
-            basis=tuple(
-                cite(mention, mention.claim, Use.COUNTED if each == state else Use.SUPERSEDED, f"reported as {each}")
-                for each, mention in states
-            ),
+        votes = Counter(state for state, _ in states)
+        # A report that looks back at a freed captive's time in prison must not outweigh the release.
+        order: tuple[State, ...] = ("freed", "left behind", "proposed", "held")
+        state = next(s for s in order if votes[s] and (s != "freed" or 2 * votes[s] >= votes["left behind"]))
+        basis = (
+            cite(mention, mention.claim, Use.COUNTED if each == state else Use.SUPERSEDED, f"reported as {each}")
+            for each, mention in states
         )
+        name = commonest(person.label for _, person in about) or person_id
+        holder = Counter(holder_of(mention) for mention, _ in about).most_common(1)[0][0]
+        yield holder, Captive(id=person_id.partition("/")[2], name=name, state=state, basis=tuple(basis))
 
 
 def _state(mention: Mention, first_handover: str | None) -> State:

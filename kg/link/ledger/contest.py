@@ -146,13 +146,17 @@ def _rivals(largest: Tally, other: Tally) -> bool:
         return False
     if other.value >= _SIMILAR * largest.value:
         return True
+    fraction = other.value < _FRACTION * largest.value
+    same_words = bool(largest.descriptions & other.descriptions)
+    stated = any(not entry.release.by_inferred for entry in other.entries)
+    outnumbered = sources(largest.entries) == 1 and sources(other.entries) > 2
+    term = other.entries[0].release.status != "completed"
+    if outnumbered and (not fraction or term or (same_words and stated)):
+        return True
     # One voice that gives both numbers means two things by them.
     if {(e.story, e.voice) for e in largest.entries} & {(e.story, e.voice) for e in other.entries}:
         return False
-    same_words = bool(largest.descriptions & other.descriptions)
-    stated = any(not entry.release.by_inferred for entry in other.entries)
-    outlier = sources(largest.entries) == 1 and sources(other.entries) > 2 and stated
-    return same_words and (other.value >= _FRACTION * largest.value or outlier)
+    return same_words and not fraction
 
 
 def _other_people(larger: Tally, smaller: Tally) -> bool:

@@ -1,18 +1,17 @@
 """Writes up one direction of an exchange."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from kg.link.ledger import captives
 from kg.link.ledger.balance import Balance
 from kg.link.ledger.contest import Tally
 from kg.link.ledger.entries import Entry, Range, basis, rule, sources
 from kg.link.ledger.handovers import Occasion
-from kg.records import Links, Mention, ReleaseKind, Status
-from kg.records.ledger import Direction, Dispute, Exclusion, Figure, Handover, Proposal, Use
+from kg.records import ReleaseKind, Status
+from kg.records.ledger import Captive, Direction, Dispute, Exclusion, Figure, Handover, Proposal, Use
 
 _CONFIRMATIONS: tuple[Literal["nobody", "one side", "both sides"], ...] = ("nobody", "one side", "both sides")
 
@@ -29,9 +28,8 @@ class Side:
 def direction(
     sides: tuple[Side, Side],
     entries: Sequence[Entry],
-    mentions: Sequence[Mention],
-    links: Callable[[str], Links],
-    first_handover: str | None,
+    held: Figure | None,
+    captives: Sequence[Captive],
 ) -> Direction:
     """An entry that already has a reason was set aside before any counting."""
     barred = [entry for entry in entries if entry.reason]
@@ -56,12 +54,12 @@ def direction(
             balance.released, balance.released_derived, [*balance.done, *derivation, *barred_deeds, *balance.proposals]
         ),
         remaining=_figure(balance.remaining, balance.remaining_derived, owed),
-        held=captives.still_held(mentions),
+        held=held,
         handovers=tuple(_handover(occasion, sides) for occasion in balance.occasions),
         disputes=tuple(_disputes(balance)),
         proposals=tuple(_proposals(balance.proposals)),
         exceptions=tuple(_exceptions(balance.done, entries)),
-        captives=tuple(captives.named(mentions, links, first_handover)),
+        captives=tuple(captives),
         set_aside=basis(entry for entry in entries if entry.use is Use.SET_ASIDE and entry not in balance.proposals),
     )
 
@@ -77,7 +75,7 @@ def _handover(occasion: Occasion, sides: tuple[Side, Side]) -> Handover:
     return Handover(
         date=date.fromordinal(occasion.day).isoformat()
         if occasion.stated and occasion.day
-        else min(periods, default=None),
+        else min(periods, key=lambda period: (-len(period), period), default=None),
         reported=min((e.mention.published for e in occasion.entries if e.mention.published), default=None),
         min=occasion.count.low if occasion.count else None,
         max=occasion.count.high if occasion.count else None,

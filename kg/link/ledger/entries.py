@@ -79,6 +79,11 @@ class Entry:
         return self.release.rule.startswith(ENTERED)
 
     @property
+    def news(self) -> bool:
+        """It opens its article, and is not put in some month or year."""
+        return self.mention.where.lead and not self.mention.where.date
+
+    @property
     def additional(self) -> bool:
         return self.release.additional or self.ruled("additional-to")
 

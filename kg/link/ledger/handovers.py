@@ -8,6 +8,8 @@ from kg.link.ledger.entries import Entry, Range, rule
 from kg.records.ledger import Use
 
 _OVERNIGHT = 1
+# With no deal in view, news that comes later than this many days retells the handover.
+_NEXT_BATCH = 3
 # Two batches of one such size on neighbouring days are less likely than one handover that crossed midnight.
 _DISTINCTIVE = 50
 
@@ -58,6 +60,8 @@ def occasions(entries: Sequence[Entry], agreed: int) -> tuple[list[Occasion], li
             totals.append(entry)
         elif home := _same_occasion(entry, found, agreed):
             home.entries.append(entry)
+        elif entry.count is None and not entry.news and found:
+            entry.rule(Use.SET_ASIDE, "a passing remark, published before the first handover")
         else:
             found.append(_new_occasion(entry, found))
     return sorted(found, key=lambda occasion: (occasion.day is None, occasion.day or 0)), totals
@@ -114,7 +118,7 @@ def _counts_several(entry: Entry, found: Sequence[Occasion], agreed: int) -> boo
     sizes = [occasion.size for occasion in _earlier(entry, found) if occasion.size]
     if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and not agreed):
         return False
-    if entry.mention.where.lead and entry.value + sum(sizes) <= agreed:
+    if entry.news and entry.value + sum(sizes) <= agreed:
         return False
     same_day = any(o.day and entry.published and entry.published - o.day <= _OVERNIGHT for o in found if o.size)
     if len(sizes) == 1 and same_day and entry.value <= agreed:
@@ -130,17 +134,19 @@ def _same_occasion(entry: Entry, found: Sequence[Occasion], agreed: int) -> Occa
     latest = earlier[-1]
     apart = entry.published - latest.day if entry.published and latest.day else None
     if entry.count is None:
-        return own[-1] if own else None if entry.mention.where.lead and agreed and (apart or 0) > _OVERNIGHT else latest
+        return own[-1] if own else None if entry.news and agreed > latest.size and (apart or 0) > _OVERNIGHT else latest
     if entry.additional or entry.release.final:
         together = [o for o in own if o.day == entry.published or not o.stated or entry.abroad]
         return together[-1] if together and not entry.release.final else None
-    if entry.mention.where.lead and not own and apart is not None:
-        in_batches = agreed > latest.size or len(earlier) > 1
-        return None if apart > _OVERNIGHT or (apart == _OVERNIGHT and in_batches and not latest.stated) else latest
+    if entry.news and not own and apart is not None:
+        in_batches = agreed > max(latest.size, entry.value) or len(earlier) > 1
+        if not in_batches:
+            return None if _OVERNIGHT < apart <= _NEXT_BATCH else latest
+        return None if apart > _OVERNIGHT or (apart == _OVERNIGHT and not latest.stated) else latest
     if apart is None and not own and (agreed or len(earlier) > 1 or latest.entries[0].additional):
         return None
     # A remark further down is about a handover that is big enough to hold it.
-    return next((o for o in reversed(own + earlier if not own else earlier + own) if o.size >= entry.value), latest)
+    return next((o for o in reversed(earlier + own) if o.size >= entry.value), latest)
 
 
 def _new_occasion(entry: Entry, found: Sequence[Occasion]) -> Occasion:

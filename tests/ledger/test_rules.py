@@ -1,0 +1,179 @@
+"""Each rule of `docs/ledger.md`, on claims that are given."""
+
+import pytest
+from reports import (
+    COLOMBIA,
+    CUBA,
+    ELN,
+    LATER,
+    freed,
+    held,
+    person,
+    report,
+    reprint,
+    returned,
+    swap,
+    things,
+    total,
+)
+
+D1, D2, D3, D4 = (f"2024-03-0{day}" for day in (4, 5, 6, 7))
+DEAL = report("deal", "2024-03-01", [swap("agreed"), freed(100, status="agreed")])
+
+
+def direction(*reports, as_of=None):
+    ((thing, _),) = things("exchange", *reports, as_of=as_of)
+    return thing.ledger.directions[0]
+
+
+def bounds(figure):
+    return figure and (figure.min, figure.max)
+
+
+def on_one_day(*accounts):
+    return direction(*(report(f"r{n}", D1, swap(), *claims) for n, claims in enumerate(accounts)))
+
+
+@pytest.mark.parametrize(
+    ("accounts", "released", "disputed"),
+    [
+        ([[freed(30)], [freed(30)]], (30, 30), []),
+        ([[freed(6, captives="women"), freed(2, captives="men")], [freed(8)]], (8, 8), []),
+        ([[[freed(6, captives="women"), freed(2, captives="men")]]], (8, 8), []),
+        ([[freed(30), freed(10, part=True)]], (30, 30), []),
+        ([[freed(None), freed(10, part=True)]], (10, None), []),
+        ([[freed("more than 80")], [freed("more than 80")], [freed(81)]], (81, 81), []),
+        ([[freed("about 300")]], (270, 330), []),
+        ([[freed(30)], [freed(30)], [freed(34)]], (30, 30), [34]),
+        ([[freed(30)], [freed(30)], [freed(30)], [freed(300)]], (30, 30), [300]),
+        ([[freed(200)], [freed(10, captives="foreign prisoners")], [freed(10, captives="captives")]], (200, 200), []),
+        ([[freed(30, captives="soldiers")], [freed(12, captives="sailors")]], (30, 42), []),
+        ([[freed(30), freed(45, status="demanded"), freed(60, status="offered")]], (30, 30), []),
+        ([[freed(30), freed(10, kind="rate"), freed(70, None, None, both_ways=True)]], (30, 30), []),
+    ],
+)
+def test_reports_of_one_day(accounts, released, disputed):
+    ours = on_one_day(*accounts)
+    assert (bounds(ours.released), len(ours.handovers)) == (released, 1)
+    assert [dispute.min for dispute in ours.disputes] == disputed
+
+
+def test_outlets_that_quote_one_person_are_one_source():
+    president = person("Elena Barrios", COLOMBIA)
+    ours = on_one_day(*[[freed(34, source=president)]] * 5, [freed(30)], [freed(30)])
+    assert (bounds(ours.released), ours.disputes[0].sources) == ((30, 30), 1)
+
+
+def test_reprints_are_one_source():
+    wire = report("wire", D1, [swap(), freed(34)])
+    own = [report(name, D1, [swap(), freed(30)]) for name in "ab"]
+    ours = direction(wire, *(reprint(wire, f"copy{n}", D2) for n in range(3)), *own)
+    assert bounds(ours.released) == (30, 30)
+    assert [c.reason for c in ours.released.basis].count("a reprint of wire") == 3
+
+
+def test_equal_batches_on_different_days_are_two():
+    ours = direction(DEAL, *(report(day, day, freed(13, on=day)) for day in (D1, D2)), report("c", D3, freed(13)))
+    assert [(handover.date, handover.min) for handover in ours.handovers] == [(D1, 13), (D2, 13)]
+    assert (bounds(ours.released), ours.released.derived, bounds(ours.remaining)) == ((26, 26), True, (74, 74))
+
+
+def test_a_running_total_replaces_the_handovers_up_to_its_date():
+    ours = direction(
+        DEAL, report("a", D1, freed(13, on=D1)), report("b", D2, total(40)), report("c", D3, freed(8, on=D3))
+    )
+    assert bounds(ours.released) == (48, 48)
+    assert [handover.superseded for handover in ours.handovers] == [True, False]
+
+
+def test_a_larger_total_is_progress_only_if_it_refers_to_a_later_date():
+    first = report("a", D2, [swap(), freed(13, on=D2)], total(81))
+    assert bounds(direction(DEAL, first, report("b", D4, total(95))).released) == (95, 95)
+    looser = direction(DEAL, first, report("b", "2024-03-28", [swap(), freed(13)], LATER, total("about 100")))
+    assert (bounds(looser.released), [dispute.min for dispute in looser.disputes]) == ((81, 81), [90])
+    assert bounds(direction(DEAL, first, report("b", D4, total(95, on=D1))).released) != (176, 176)
+
+
+def test_an_expected_total_is_agreed_and_released_follows_from_the_remainder():
+    claims = [freed(20, additional=True), freed(12, status="planned", kind="remaining"), freed(500, status="planned")]
+    ours = direction(report("a", D1, swap("agreed"), *claims))
+    assert [bounds(each) for each in (ours.agreed, ours.released, ours.remaining)] == [(500, 500), (488, 488), (12, 12)]
+    assert (ours.agreed.derived, ours.released.derived, ours.remaining.derived) == (False, True, False)
+
+
+@pytest.mark.parametrize(
+    ("exception", "released", "remaining"),
+    [(None, (100, 100), (0, 0)), ("except for a few", (88, 99), (1, 12)), ("except three", (97, 97), (3, 3))],
+)
+def test_a_final_tranche_closes_the_total_less_its_exceptions(exception, released, remaining):
+    earlier = report("a", D1, freed(20, additional=True), freed(12, status="planned", kind="remaining"))
+    ours = direction(DEAL, earlier, report("b", D2, freed(40, final=True, exception=exception)))
+    assert (bounds(ours.released), bounds(ours.remaining)) == (released, remaining)
+    assert [each.text for each in ours.exceptions] == ([exception] if exception else [])
+
+
+def test_an_extended_deal_passes_its_total_and_owes_nothing():
+    ours = direction(DEAL, report("a", D4, total(130)))
+    assert (bounds(ours.released), bounds(ours.remaining)) == ((130, 130), (0, 0))
+
+
+def test_an_uncounted_handover_is_listed_and_gives_no_figure():
+    ours = direction(report("a", D1, [swap(), freed(None, on=D1)]))
+    assert ([(handover.date, handover.min) for handover in ours.handovers], ours.released) == ([(D1, None)], None)
+
+
+def test_offers_and_demands_are_listed_over_time_and_count_for_nothing():
+    ours = direction(
+        report("a", D1, [swap("demanded"), freed(90, status="demanded")]),
+        report("b", D3, [swap("offered"), freed(40, status="offered", condition="if the truce holds")]),
+    )
+    assert [(p.reported, p.status, p.min) for p in ours.proposals] == [(D1, "demanded", 90), (D3, "offered", 40)]
+    assert (ours.agreed, ours.released, ours.handovers) == (None, None, ())
+
+
+@pytest.mark.parametrize(
+    ("speakers", "expected"),
+    [([None, CUBA], "nobody"), ([ELN, None], "one side"), ([ELN, person("Elena Barrios", COLOMBIA)], "both sides")],
+)
+def test_who_has_confirmed(speakers, expected):
+    assert on_one_day(*([freed(30, source=speaker)] for speaker in speakers)).handovers[0].confirmation == expected
+
+
+def test_named_captives_and_those_still_held():
+    ana, ines, luz = ((person(name),) for name in ("Ana Ferrer", "Ines Roca", "Luz Marin"))
+    offers = [freed(None, status="offered", named=named) for named in (ana, ines, luz)]
+    ours = direction(
+        report("a", "2024-03-01", swap("offered"), *offers, held(700)),
+        report("b", D1, [swap(), freed(None, named=ana, on=D1), returned(3)], held(None, named=ines), held(650)),
+    )
+    assert {c.name: c.state for c in ours.captives} == {
+        "Ana Ferrer": "freed",
+        "Ines Roca": "left behind",
+        "Luz Marin": "proposed",
+    }
+    assert (bounds(ours.held), ours.remaining) == ((650, 650), None)
+
+
+def test_as_of_uses_only_the_articles_published_by_then():
+    reports = [DEAL, report("a", D1, freed(13, on=D1)), report("b", D3, freed(8, on=D2))]
+    reports.append(report("c", None, freed(100, status="agreed"), freed(13), freed(7, additional=True)))
+    assert [bounds(direction(*reports, as_of=day).released) for day in ("2024-02-01", D2, D3)] == [
+        None,
+        (13, 13),
+        (21, 21),
+    ]
+
+
+def test_a_figure_explains_every_claim():
+    speaker = person("Elena Barrios", COLOMBIA)
+    ours = on_one_day([freed(30, source=speaker), freed(10, part=True)], [freed(30)], [freed(34)], [freed("about 30")])
+    verdicts = sorted((citation.wording, citation.use) for citation in ours.released.basis)
+    assert verdicts == [
+        ("10 prisoners", "set aside"),
+        ("30 prisoners", "counted"),
+        ("30 prisoners", "counted"),
+        ("34 prisoners", "disputed"),
+        ("about 30 prisoners", "corroborates"),
+    ]
+    assert all(citation.reason and citation.wording in citation.sentence for citation in ours.released.basis)
+    assert "Elena Barrios" in {citation.speaker for citation in ours.released.basis}

@@ -1,0 +1,118 @@
+from reports import (
+    COLOMBIA,
+    CUBA,
+    ELN,
+    LATER,
+    PERU,
+    RUSSIA,
+    UKRAINE,
+    WAGNER,
+    event,
+    freed,
+    grouped,
+    person,
+    report,
+    reprint,
+    returned,
+    saying,
+    swap,
+    things,
+    total,
+)
+
+from kg.records import Status, Tie
+
+MARCH = report("a", "2024-03-05", [swap(), freed(47, on="2024-03-04"), returned(23, on="2024-03-04")])
+
+
+def exchanges(*reports):
+    return grouped("exchange", *reports)
+
+
+def test_swaps_four_days_apart_are_two_even_with_reports_in_between():
+    between = [report(name, day, swap()) for name, day in (("b", "2024-03-06"), ("c", "2024-03-07"))]
+    second = report("d", "2024-03-08", [swap(), freed(47, on="2024-03-08"), returned(23, on="2024-03-08")])
+    assert exchanges(MARCH, *between, second) == ["abc", "d"]
+
+
+def test_news_without_a_day_is_told_apart_by_its_numbers():
+    assert exchanges(MARCH, report("b", "2024-03-09", [swap(), freed(47)])) == ["ab"]
+    assert exchanges(MARCH, report("b", "2024-03-09", [swap(), freed(12), returned(9)])) == ["a", "b"]
+
+
+def test_a_proposal_and_its_completion_months_later_are_one():
+    named = (person("Lucia Ferrer"),)
+    proposal = report("a", "2024-01-10", [swap("offered"), returned(None, status="offered", named=named)])
+    done = report("b", "2024-06-20", [swap(on="2024-06-19"), saying(returned(None, named=named), "Lucia Ferrer")])
+    other = report("c", "2024-03-05", [swap(), freed(47, on="2024-03-04"), returned(23, on="2024-03-04")])
+    assert exchanges(proposal, done, other) == ["ab", "c"]
+
+
+def test_a_proposal_after_a_swap_is_the_next_one():
+    found = things("exchange", MARCH, report("b", "2024-04-01", [swap("offered"), freed(80, status="offered")]))
+    assert sorted((thing.status, *articles) for thing, articles in found) == [("completed", "a"), ("offered", "b")]
+
+
+def test_batches_under_one_deal_are_one_exchange():
+    deal = report("a", "2024-01-10", [swap("agreed"), freed(900, status="agreed")])
+    batches = [report(n, day, freed(100, on=day)) for n, day in (("b", "2024-02-01"), ("c", "2024-03-15"))]
+    assert exchanges(deal, *batches) == ["abc"]
+
+
+def test_a_recalled_swap_joins_the_older_exchange_or_founds_it():
+    news = [swap(), freed(12, on="2024-06-01"), returned(9, on="2024-06-01")]
+    by_month = report("b", "2024-06-02", news, LATER, [event(on="2024-03"), freed(47, on="2024-03")])
+    by_number = report("b", "2024-06-02", news, LATER, freed(47))
+    assert exchanges(MARCH, by_month) == exchanges(MARCH, by_number) == ["ab", "b"]
+    assert sorted(thing.when.value for thing, _ in things("exchange", by_month)) == ["2024-03", "2024-06-01"]
+
+
+def test_a_recalled_deed_does_not_complete_a_proposal():
+    article = report("a", "2024-06-02", swap("offered"), LATER, [event(), freed(47)])
+    assert sorted(thing.status for thing, _ in things("exchange", article)) == [Status.COMPLETED, Status.OFFERED]
+
+
+def test_an_undated_article_joins_only_through_numbers_or_names():
+    assert exchanges(MARCH, report("b", None, [swap(), freed(47)])) == ["ab"]
+    assert exchanges(MARCH, report("b", None, swap())) == ["a", "b"]
+
+
+def test_a_proxy_counts_under_its_side():
+    state = report("a", "2024-03-05", [swap(parties=(RUSSIA, UKRAINE)), freed(47, RUSSIA, UKRAINE)])
+    proxy = report("b", "2024-03-05", [swap(parties=(WAGNER, UKRAINE)), freed(47, WAGNER, UKRAINE)])
+    ((thing, _),) = things("exchange", state, proxy)
+    assert thing.label == "Russia – Ukraine prisoner exchange, reported 2024-03-05"
+    assert "Wagner" in things("exchange", proxy)[0][0].label
+
+
+def test_a_one_way_release_is_no_exchange_and_two_ways_are_one():
+    assert exchanges(report("a", "2024-03-05", freed(47))) == []
+    assert exchanges(report("a", "2024-03-05", freed(47), returned(23))) == ["a"]
+
+
+def test_a_third_countrys_nationals_stay_in_the_exchange():
+    ((thing, _),) = things("exchange", report("a", "2024-03-05", [swap(), returned(23)], freed(4, ELN, PERU)))
+    assert {other for tie, other in thing.ties if tie is Tie.PARTY} == {COLOMBIA.key, ELN.key}
+    assert (thing.ledger.directions[1].released.min, thing.ledger.directions[1].released.max) == (23, 27)
+
+
+def test_a_late_reprint_founds_nothing():
+    assert exchanges(MARCH, reprint(MARCH, "b", "2024-09-01")) == ["ab"]
+
+
+def test_a_total_over_the_whole_war_belongs_to_no_exchange():
+    article = report("a", "2024-03-05", [swap(), freed(47)], saying(total(2600), "since the start of the war"))
+    ((thing, _),) = things("exchange", article)
+    assert thing.ledger.directions[0].released.max == 47
+
+
+def test_an_exchange_links_to_its_agreement_talks_and_mediators():
+    article = report(
+        "a",
+        "2024-03-05",
+        swap(mediators=(CUBA,)),
+        event("agreement", "agreed", topic="prisoner"),
+        event("talks", "held"),
+    )
+    ((thing, _),) = things("exchange", article)
+    assert {tie for tie, _ in thing.ties} == {Tie.PARTY, Tie.MEDIATOR, Tie.AGREEMENT, Tie.TALKS}
