@@ -14,7 +14,7 @@ Colombia has freed 20 ELN prisoners, leaving 15 still to be released."""
 RIVAL = [
     Article(id=f"rival-{count}", date="2021-05-05", text=text)
     for count, text in {
-        60: "Peru freed 60 Shining Path prisoners on Tuesday in a prisoner exchange, Peruvian President Ines Roca said.",
+        60: "Peru freed 60 Shining Path prisoners on Tuesday in a prisoner exchange, Peruvian officials said.",
         64: "Peru released 64 Shining Path prisoners on Tuesday in a prisoner swap with Shining Path.",
     }.items()
 ]

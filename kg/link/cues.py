@@ -6,4 +6,5 @@ _CUES = {
     name: re.compile(pattern, re.IGNORECASE | re.VERBOSE)
     for name, pattern in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
-WHOLE_WAR, LISTED, ANYBODY, HEADLINE = (_CUES[name] for name in ("whole_war", "listed", "anybody", "headline"))
+WHOLE_WAR, LISTED, ANYBODY = _CUES["whole_war"], _CUES["listed"], _CUES["anybody"]
+SWAP, HEADLINE = _CUES["swap"], _CUES["headline"]

@@ -20,6 +20,7 @@ def describe(
     when = _when(mentions)
     name = f"{' – '.join(sorted(side.label for side in sides))} prisoner exchange"
     news = [m for m in mentions if m.where.lead and m.where.status is Status.COMPLETED and m.published]
+    news = [mention for mention in news if mention.release] or news
     value = when.value if when else None
     first_news = min((mention.published or "" for mention in news), default="")
     # The day of the news says more than the month or year of a recollection.
@@ -72,9 +73,9 @@ def _status(mentions: Sequence[Mention]) -> Status:
 def _when(mentions: Sequence[Mention]) -> When | None:
     """The first stated day of a handover; else the month or year; else the day for which it is planned."""
     done = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
-    planned = [mention for mention in mentions if mention.where.status is Status.PLANNED]
+    planned = [mention for mention in mentions if mention.where.status is Status.PLANNED and mention.where.lead]
     done = [mention for mention in done if mention.release or mention.where.lead] or done
-    news = min((m.published for m in done if m.where.lead and m.published), default="9999")
+    news = min((m.published for m in done if m.release and m.where.lead and m.published), default="9999")
     for candidates in (done, [] if _status(mentions) is Status.COMPLETED else planned):
         if dates := [mention.where.date for mention in candidates if mention.where.date]:
             value = min(dates, key=lambda date: (-len(date), date))

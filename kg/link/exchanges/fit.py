@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from kg.link.days import Span, gap
 from kg.link.exchanges.episodes import Episode, Marks, Timing
+from kg.records import Status
 
 # All in days.
 OVERNIGHT = 1
@@ -55,7 +56,8 @@ class Swap:
     def is_an_exchange(self) -> bool:
         """A release in one direction alone is no exchange."""
         mentions = [mention for episode in self.episodes for mention in episode.mentions]
-        if self.episodes[0].timing is Timing.ASIDE and not (self.marks.numbers or self.marks.captives):
+        counts_or_names = any(m.release and (m.release.quantity or m.release.named) for m in mentions)
+        if self.episodes[0].timing is Timing.ASIDE and not counts_or_names:
             return False  # A passing "swap" with no time, number or name could be any.
         givers = {mention.where.giver for mention in mentions if mention.release} - {None}
         return len(givers) > 1 or any(m.event or (m.release and m.release.both_ways) for m in mentions)
@@ -111,6 +113,8 @@ def recollection(swap: Swap, new: Swap) -> float:
     # News of the first of June may be of a swap in May.
     if gap(swap.happened, new.happened) > BETWEEN_BATCHES:
         return 0
+    if dwarfs(new, swap):
+        return 0
     reported = 1 - 1 / (1 + len(swap.episodes))
     if marks := by_marks(swap, new, enough=0.3):
         return 2 + marks + reported
@@ -151,6 +155,11 @@ def retelling(swap: Swap, new: Swap) -> float:
     if not swap.happened or not new.happened or any(episode.timing is Timing.DAY for episode in new.episodes):
         return 0
     apart = gap(swap.happened, new.happened)
+    told = (mention for mention in new.episodes[0].mentions if mention.release)
+    if all(mention.where.status is not Status.COMPLETED for mention in told):
+        # Only the bare word "swap" says that it happened, which is too little to tell it from one of the same people.
+        people = swap.marks.shared_captives(new.marks) if swap.marks.size <= FEW else 0
+        return people if people >= 0.7 and apart <= YEAR else 0
     counts = {count for _, count in new.marks.freed}
     repeats = counts and counts <= {count for _, count in swap.marks.numbers} and not _other_captives(swap, new)
     return 1 / (1 + apart) if repeats and apart <= RETOLD and not swap.in_batches else 0

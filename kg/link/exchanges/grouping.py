@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from kg.link import reprints
-from kg.link.cues import HEADLINE
+from kg.link.cues import HEADLINE, SWAP
 from kg.link.days import gap
 from kg.link.exchanges import fit
 from kg.link.exchanges.episodes import Episode, Timing, episodes, named_in
@@ -114,6 +114,10 @@ def _home_of(aside: Episode, swaps: Sequence[Swap], homes: dict[Episode, Swap]) 
     recent = [swap for swap in past if swap.happened and gap(swap.happened, published) <= fit.FOLLOW_UP]
     if recent:
         return recent[-1]
+    # The first article in the store to lead with a swap may be days younger than this remark on it.
+    soon = [swap for swap in swaps if not home and swap.happened and gap(swap.happened, published) <= fit.FOLLOW_UP]
+    if matching := _best(newcomer, fit.by_marks, soon):
+        return matching
     # A deed with a number, told in an article about a proposal, is some other swap.
     counting_down = home and aside.home and aside.home.marks.serial
     return home if counting_down or not (aside.marks.numbers or aside.marks.captives) else None
@@ -130,7 +134,7 @@ def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str,
         for mention in members:
             told[mention.article] += [] if mention.captivity else [mention]
         for episode in swap.episodes:
-            if episode.news:
+            if episode.news or (episode.timing is Timing.ASIDE and not episode.home):
                 grouping.about |= {m.local for m in episode.mentions if _is_the_subject(m, swap, told[m.article])}
     for mention in block:
         if (original := copied.get(mention.local)) and original.local in groups:
@@ -141,17 +145,18 @@ def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str,
 
 
 def _is_the_subject(mention: Mention, swap: Swap, told: Sequence[Mention]) -> bool:
-    """The opening reports the exchange; or it, or the headline, names a release that the article then dwells on."""
+    """The opening or the headline reports the exchange; or the opening has a release that the article dwells on."""
+    where, release = mention.where, mention.release
     if mention.captivity:
         return False
-    if mention.event and mention.event.main:
+    if (mention.event and mention.event.main) or SWAP.search(where.headline):
         return True
-    where = mention.where
+    if HEADLINE.search(where.headline) and named_in(where.headline, set(swap.marks.captives)):
+        return True
+    if not where.lead:
+        return False
+    if release and release.named and where.status is not Status.DEMANDED:
+        return True
     dwells = len({each.claim.evidence for each in told}) >= _SENTENCES or len(where.story) <= _BRIEF
     two_way = any(each.event for each in told) or len({each.where.giver for each in told} - {None}) > 1
-    firm = where.status in (Status.COMPLETED, Status.AGREED) or (mention.release and mention.release.named)
-    in_headline = HEADLINE.search(where.headline) and named_in(where.headline, set(swap.marks.captives))
-    opens = where.lead and firm
-    if opens and mention.release and mention.release.named:
-        return True
-    return bool(dwells and (in_headline or (opens and (two_way or swap.marks.owed))))
+    return where.status in (Status.COMPLETED, Status.AGREED) and dwells and (two_way or bool(swap.marks.owed))

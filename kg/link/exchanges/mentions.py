@@ -49,7 +49,7 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
                 status=reading.status(claim),
                 date=date,
                 lead=claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main),
-                deal=any(event.status is Status.AGREED for event in around),
+                deal=any(event.status is Status.AGREED for event in around) or reading.is_mutual(claim),
                 headline=article.title or "",
                 publisher=article.publisher,
                 story=story,
@@ -147,15 +147,28 @@ class _Reading:
         beside = [release.status for release in self._releases if release.evidence == claim.evidence]
         return min(beside, key=FURTHEST_FIRST.index, default=claim.status)
 
+    def is_mutual(self, claim: Reported) -> bool:
+        """Releases announced in both directions in one breath are the terms of a deal."""
+        beside = (r for r in self._releases if r.evidence == claim.evidence and r.status is Status.PLANNED)
+        return len({self._parties.camp(release.by) for release in beside if release.by and release.quantity}) > 1
+
+    def _stated(self, claim: Reported) -> str | None:
+        """A bare weekday that falls six days back may as well be tomorrow in the outlet's time zone."""
+        if not claim.when:
+            return None
+        happened, published = day(claim.when.value), day(self._article.date)
+        in_doubt = happened and published and published - happened == 6 and (claim.when.wording or "").isalpha()
+        return None if in_doubt else claim.when.value
+
     def date(self, claim: Reported) -> str | None:
         if claim.when or self.status(claim) is not Status.COMPLETED:
-            return claim.when.value if claim.when else None
+            return self._stated(claim)
         reported: list[Reported] = [*self._releases, *self.exchanges]
-        dated = [(o, o.when.value) for o in reported if o.when and o.when.value and self.status(o) is Status.COMPLETED]
+        dated = [(o, value) for o in reported if (value := self._stated(o)) and self.status(o) is Status.COMPLETED]
         if beside := [value for other, value in dated if other.evidence == claim.evidence]:
             return beside[0]
         # A past year in the sentence marks a recollection, even where it is not tied to the verb.
-        years = [y for y in _YEAR.findall(claim.evidence.text) if y < (self._article.date or "9999")[:4]]
+        years: list[str] = [y for y in _YEAR.findall(claim.evidence.text) if y < (self._article.date or "9999")[:4]]
         if years and claim.evidence.start >= _LEAD_CHARACTERS:
             return max(years)
         # "In return, ..." continues the sentence before it.

@@ -144,6 +144,10 @@ def _rivals(largest: Tally, other: Tally) -> bool:
         return True
     if _other_people(largest, other) or all(entry.abroad for entry in other.entries):
         return False
+    # One voice that gives both numbers means two things by them.
+    ours, theirs = ({(entry.story, entry.voice) for entry in tally.entries} for tally in (largest, other))
+    if theirs <= ours:
+        return False
     if other.value >= _SIMILAR * largest.value:
         return True
     fraction = other.value < _FRACTION * largest.value
@@ -153,10 +157,7 @@ def _rivals(largest: Tally, other: Tally) -> bool:
     term = other.entries[0].release.status != "completed"
     if outnumbered and (not fraction or term or (same_words and stated)):
         return True
-    # One voice that gives both numbers means two things by them.
-    if {(e.story, e.voice) for e in largest.entries} & {(e.story, e.voice) for e in other.entries}:
-        return False
-    return same_words and not fraction
+    return same_words and not fraction and not ours & theirs
 
 
 def _other_people(larger: Tally, smaller: Tally) -> bool:
