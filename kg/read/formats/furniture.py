@@ -4,12 +4,13 @@ import re
 
 from lxml import etree
 
+from kg.read.formats.body import body_paragraphs
 from kg.read.formats.markup import NEVER_TEXT, Element, text_of
 from kg.read.text.wrapping import ends_sentence
 
 _LABEL = re.compile(
     r"(?:^|[\s_-])(?:caption|credits?|newsletter|promo|teaser|related|recirc\w*|read-?more|byline|author-?(?:bio|box)"
-    r"|advert\w*|cookies?|consent|sr-only|visually-?hidden)(?:$|[\s_-])",
+    r"|advert\w*|info-?box|(?:show-)?comments|twitter-tweet|cookies?|consent|sr-only|visually-?hidden)(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _POINTER = re.compile(
@@ -33,9 +34,10 @@ def remove_furniture(tree: Element) -> None:
     etree.strip_elements(tree, *(tag for tag in NEVER_TEXT if tag != "title"), with_tail=False)
     total = len(text_of(tree))
     prose = _prose(tree)
+    body = {part for paragraph in body_paragraphs(tree, tree.iter("p")) for part in paragraph.iterancestors()}
     for element in list(tree.iter()):
         labelled = _LABEL.search(f"{element.get('class', '')} {element.get('id', '')}")
-        if element.getparent() is None or element.tag in ("body", "article", "main", "h1"):
+        if element in body or element.tag in ("html", "body", "article", "main", "h1"):
             continue
         # Sites also put such labels on the wrapper of the whole article, and such words on a link in a sentence.
         if (labelled or element.tag in ("nav", "footer", "aside")) and not _in_sentence(element):

@@ -4,11 +4,13 @@ import email
 import email.policy
 import logging
 import re
+from copy import deepcopy
 from dataclasses import replace
 
 from trafilatura import bare_extraction
 
 from kg.read.draft import Draft, File
+from kg.read.formats.body import with_missed_paragraphs
 from kg.read.formats.furniture import is_pointer, remove_furniture
 from kg.read.formats.markup import Element, paragraphs, parse_html, text_of
 from kg.read.formats.page_facts import page_facts
@@ -51,8 +53,10 @@ def _page(markup: str, where: str, url: str | None) -> Draft:
 def _main_text(tree: Element) -> list[str]:
     if len(text_of(tree)) > MAX_RECORD_CHARACTERS:
         raise too_long()
-    document = bare_extraction(tree, include_comments=False)
-    return list(paragraphs(document.body)) if document is not None and not isinstance(document, dict) else []
+    document = bare_extraction(deepcopy(tree), include_comments=False)
+    if document is None or isinstance(document, dict):
+        return []
+    return with_missed_paragraphs(list(paragraphs(document.body)), tree)
 
 
 def _shown_date(markup: str) -> str | None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from kg.read.draft import Draft
 from kg.read.formats.markup import Element, text_of
+from kg.read.limits import MAX_FIELD_CHARACTERS
 from kg.read.text.dates import dates_in, is_ambiguous, is_full_date, parse_date
 
 _PUBLISHED = (
@@ -66,13 +67,21 @@ def _title(tree: Element, declared: list[str | None], sites: list[str]) -> str |
     """Pages word their headline anew for search engines and social media. The wording that is used most wins."""
     headings = [text for heading in tree.iter("h1") if (text := text_of(heading)) and text not in sites]
     tab = " ".join((tree.findtext(".//title") or "").split())
-    titles = [_without_site(" ".join(title.split()), sites) for title in declared if title]
-    titles += [next((text for text in headings if text in titles or text in tab), headings[0])] if headings else []
+    titles = [_without_site(" ".join(title.split()), sites) for title in (*declared, tab) if title]
+    if headings:  # First, so that what the reader sees wins a tie.
+        titles.insert(0, next((text for text in headings if text in titles or text in tab), headings[0]))
 
     def votes(title: str) -> int:
-        return sum(_letters(other) == _letters(title) for other in titles) + (_letters(title) in _letters(tab))
+        return sum(_uses(other, title) for other in titles)
 
-    return max(titles, key=votes, default=None) or _without_site(tab, sites) or None
+    return max(titles, key=votes, default="")[:MAX_FIELD_CHARACTERS] or None
+
+
+def _uses(wording: str, title: str) -> bool:
+    """Whether a wording is the title, perhaps with a few words added, such as a section's name."""
+    words, wanted = (list(map(_letters, text.split())) for text in (wording, title))
+    remaining = iter(words)
+    return len(wanted) > len(words) / 2 and all(word in remaining for word in wanted)
 
 
 def _letters(title: str) -> str:

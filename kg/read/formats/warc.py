@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from email.message import Message
+from gzip import BadGzipFile
 from typing import Any
 
 from warcio.archiveiterator import WARCIterator
@@ -28,7 +29,7 @@ class _Unforgiving:
         try:
             return self._stream.read1(size)
         except EOFError as error:
-            raise InputError(f"a broken archive: {error}") from None
+            raise BadGzipFile(error) from None
 
 
 def captures(file: File, allowance: Allowance) -> Iterator[File | Problem]:

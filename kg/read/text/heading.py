@@ -87,7 +87,9 @@ def _facts(line: str) -> dict[str, str] | None:
         return None
     if re.fullmatch(r"[-=_*#~ ]*", line):
         return {}
-    if (match := _LABELLED.fullmatch(line)) and (match["title"] or match["date"] or not _is_prose(line)):
+    if (match := _LABELLED.fullmatch(line)) and (
+        match["title"] or is_full_date(match.groups()[-1]) or not _is_prose(line)
+    ):
         return {next(name for name in _LABELS if match[name]): match.groups()[-1]}
     if re.fullmatch(r"https?://\S+", line):
         return {"url": line}

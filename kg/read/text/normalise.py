@@ -15,6 +15,9 @@ _LINE_BREAK = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 )
+# The last byte of ” has no character in Windows-1252, so mojibake tends to lose it.
+_LOST_CLOSING_QUOTE = re.compile("â€(?:[\ufffd?]|(?=[ \r\n,.]|$))")
+_LOW_QUOTES = re.compile("„([^„“”]*)“")
 _MAX_REPAIRS = 5
 
 
@@ -39,7 +42,7 @@ def normalise(article: Article) -> Article:
 
 
 def clean(text: str) -> str:
-    """Text with mojibake undone, plain spaces and line breaks, and composed accents. Quotation marks stay."""
+    """Text with mojibake undone, plain spaces and line breaks, and composed accents."""
     # Dropping an invisible character can uncover mojibake, and undoing mojibake can uncover an invisible character.
     for _ in range(_MAX_REPAIRS):
         before, text = text, _tidy(_repair(text))
@@ -58,7 +61,10 @@ def _repair(text: str) -> str:
         return text
     import ftfy  # Slow to import, and plain ASCII has no need of it.
 
-    return ftfy.fix_text(text, uncurl_quotes=False, unescape_html=True, fix_line_breaks=False, normalization=None)
+    text = _LOST_CLOSING_QUOTE.sub("â€\x9d", text)
+    text = ftfy.fix_text(text, uncurl_quotes=False, unescape_html=True, fix_line_breaks=False, normalization=None)
+    # In „this“ style the closing mark is the one that opens a quotation in English.
+    return _LOW_QUOTES.sub(r"“\1”", text).replace("„", "“")
 
 
 def _tidy(text: str) -> str:
