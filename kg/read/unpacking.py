@@ -15,7 +15,7 @@ from kg.read.draft import Draft, File, Item, Result
 from kg.read.finishing import finish, settle_day_order
 from kg.read.folders import is_housekeeping
 from kg.read.inputs import Input
-from kg.read.limits import MAX_ARCHIVE_DEPTH, check_unpacked_size
+from kg.read.limits import MAX_ARCHIVE_DEPTH, MAX_FAILURES, check_unpacked_size
 from kg.read.problem import NotAnArticle, Problem
 from kg.read.streams import Allowance, buffered, seekable
 
@@ -72,7 +72,7 @@ class _Unpacker:
             name = "" if file.url else stem(file.name)
             yield replace(draft, id=draft.id or name, url=file.url or draft.url, file_name=name)
             return
-        items = _guarded(file.where, _reader(_MANY_ARTICLES[format])(file))
+        items = _guarded(file.where, _until_hopeless(_reader(_MANY_ARTICLES[format])(file)))
         yield from settle_day_order(items) if self._options.day_first is None else items
 
     def _gzip(self, file: File, depth: int) -> Iterator[Item]:
@@ -123,6 +123,14 @@ def _may_be_article(member: ZipInfo) -> bool:
 
 def _reader(name: str) -> Callable[[File], Any]:
     return cast(Callable[[File], Any], resolve_name(f"kg.read.formats.{name}"))
+
+
+def _until_hopeless(items: Iterator[Item]) -> Iterator[Item]:
+    failures = 0
+    for item in items:
+        yield item
+        if (failures := failures + 1 if isinstance(item, Problem) else 0) == MAX_FAILURES:
+            raise InputError(f"{MAX_FAILURES:,} records in a row failed, which is the limit; the rest is not read")
 
 
 def _guarded(where: str, items: Iterator[Item]) -> Iterator[Item]:

@@ -41,6 +41,7 @@ FAILED = {
     "longer.txt": ("The war went on. " * 300_000, "limit of 500,000"),
     "long.csv": ("id,text\na," + "x" * 9_000_000, "limit of 500,000"),
     "long.json": (json.dumps({"text": "x" * 9_000_000}), "limit of 500,000"),
+    "blank.csv": ("\n" * 200_000, "more blank lines"),
     "deep.json": ("[" * 100_000, "nested deeper"),
     "deep.jsonl": ('{"a":' * 100_000, "nested deeper"),
     "deep.html": (page("<div>" * 5_000), "nested deeper"),
@@ -79,6 +80,11 @@ def test_what_precedes_a_break_is_read(read_file):
     result = read_file("a.jsonl.gz", gzip.compress(LINES.encode())[:-100])
     assert len(result.articles) > 400
     assert "a broken archive" in result.problem.cause
+
+
+def test_a_file_of_nothing_but_failures_is_given_up(read_file):
+    problems = read_file("a.jsonl", "x\n" * 20_000).problems
+    assert (len(problems), "the rest is not read" in problems[-1].cause) == (10_001, True)
 
 
 def test_a_line_past_the_limit_costs_that_line_alone(read_file):

@@ -34,6 +34,7 @@ def test_a_heading_leaves_the_text(read_file, heading, title, date):
         "By Tuesday, Colombia had freed them all.",
         "“We are free.”",
         "On 14 March 2024, the sides met.",
+        "BOGOTA - The envoy said on Tuesday that the swap would go ahead as planned, whatever the rebels might ask for",
         "The envoy read this statement:",
         "Source: the envoy said that the swap would go ahead as planned.",
         "Date: the sides have yet to agree on one, the envoy said.",

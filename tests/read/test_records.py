@@ -25,6 +25,12 @@ def test_a_nested_key_is_mapped(read_file):
     assert read_file("a.json", json.dumps([{"a": {"b": TEXT}}]), columns={"text": "a.b"}).article.text == TEXT
 
 
+def test_what_exports_leave_in_cells_is_removed(read_file):
+    rows = table([["id", "title", "text"], ["7.0", "<b>Swap</b> 👩\u200d🔧", f"\x1b[32m{FIRST}\x1b[0m"]])
+    article = read_file("a.csv", rows).article
+    assert (article.id, article.title, article.text) == ("7", "Swap 👩\u200d🔧", FIRST)
+
+
 def test_a_very_long_cell(read_file):
     text = " ".join([FIRST] * 2_000)
     assert read_file("a.csv", table([["id", "text"], ["a", text]])).article.text == text
@@ -60,6 +66,7 @@ def test_a_cell_that_excel_cut_is_reported(read_file):
     [
         '[{"text": %s, "date": NaN}, {"text": %s},]',
         '{"text": %s}{"text": %s}',
+        '```json\n// Two reports\n[{"text": %s}, {"text": %s}]\n```',
         '{"text": %s}\n{"text": %s}\n',
         '{"a": {"text": %s}, "b": {"text": %s}}',
         '{"hits": {"hits": [{"_source": {"body": %s}}, {"_source": {"body": %s}}]}}',

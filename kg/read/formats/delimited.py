@@ -19,6 +19,10 @@ from kg.read.text.decoding import as_text, decode, lines
 _DELIMITERS = ",;\t|"
 
 
+class _BrokenRow(InputError):
+    """Unlike other errors, it leaves the rest of the file readable."""
+
+
 def read_delimited(file: File) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
     delimiter, width = _layout(decode(file.stream.peek(), file.charset), Fields(file.columns))
@@ -77,7 +81,7 @@ def _rows(source: _Lines, delimiter: str, width: int, name: str) -> Iterator[Row
             cells = _next_cells(reader, source, delimiter, width)
         except StopIteration:
             return
-        except InputError as error:
+        except _BrokenRow as error:
             recovering = True
             yield Problem.from_error(where, error)
             continue
@@ -92,7 +96,7 @@ def _next_cells(reader: Iterator[list[str]], source: _Lines, delimiter: str, wid
         cells = next(reader)
     except csv.Error as error:
         if "limit" in str(error):
-            raise too_long() from None
+            raise _BrokenRow(str(too_long())) from None
         # Spaces after a closing quotation mark are harmless, and TSV often quotes nothing at all.
         cells = next(csv.reader(source.row, delimiter=delimiter, skipinitialspace=True))
         if len(cells) == width and _is_only_padded(source.row, delimiter):
@@ -100,11 +104,11 @@ def _next_cells(reader: Iterator[list[str]], source: _Lines, delimiter: str, wid
         source.keep_first_line_only()
         cells = source.row[0].rstrip("\r\n").split(delimiter)
         if delimiter != "\t" or len(cells) != width:
-            raise InputError("a quotation mark in this row is not closed, or not doubled") from None
+            raise _BrokenRow("a quotation mark in this row is not closed, or not doubled") from None
     if width == 1:
         return [source.row[0] if len(cells) > 1 else "".join(cells)]
     if any(cell.strip() for cell in cells[width:]):
-        raise InputError(f"{len(cells)} cells under a header of {width}: a cell that holds {delimiter!r} needs quotes")
+        raise _BrokenRow(f"{len(cells)} cells under a header of {width}: a cell that holds {delimiter!r} needs quotes")
     return cells
 
 

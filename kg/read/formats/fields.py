@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 
 from kg.errors import InputError
 from kg.read.draft import Draft
-from kg.read.limits import MAX_CHARACTERS
 
 # In order of preference. Letter case, spaces and punctuation do not count; a dot leads into a nested object.
 USUAL_NAMES = {
@@ -23,7 +22,7 @@ USUAL_NAMES = {
 _NO_VALUE = frozenset(
     {"", "-", "–", "—", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "unknown", "undated", "\\n"}
 )
-_MARKUP = re.compile(r"</(?:p|div|a|span|h\d|li)>|<(?:br ?/?|p)>", re.IGNORECASE)
+_MARKUP = re.compile(r"</(?:p|div|a|span|h\d|li|b|i|em|strong)>|<(?:br ?/?|p)>", re.IGNORECASE)
 
 
 def _key(name: str) -> str:
@@ -63,15 +62,26 @@ class Fields:
             field: next((values[key] for key in keys if values.get(key, "").strip().lower() not in _NO_VALUE), None)
             for field, keys in self._keys.items()
         }
-        text, publisher, url = found["text"] or "", found["publisher"], found["url"]
+        publisher, url = found["publisher"], found["url"]
         if publisher and re.match(r"https?://", publisher):  # "Source" is used for both.
             publisher, url = None, url or publisher
-        if len(text) <= 4 * MAX_CHARACTERS and _MARKUP.search(text):
-            from kg.read.formats.markup import fragment_text
+        return Draft(
+            where=where,
+            text=_without_markup(found["text"] or ""),
+            id=re.sub(r"^(\d+)\.0$", r"\1", found["id"] or ""),  # A table with a gap turns its whole numbers to 7.0.
+            title=_without_markup(found["title"] or ""),
+            date=found["date"],
+            publisher=publisher,
+            url=url,
+        )
 
-            text = fragment_text(text)
-        title, date = found["title"], found["date"]
-        return Draft(where=where, text=text, id=found["id"], title=title, date=date, publisher=publisher, url=url)
+
+def _without_markup(text: str) -> str:
+    if not _MARKUP.search(text):
+        return text
+    from kg.read.formats.markup import fragment_text
+
+    return fragment_text(text)
 
 
 def _flat(record: Iterable[tuple[str, object]], prefix: str = "", depth: int = 3) -> dict[str, str]:

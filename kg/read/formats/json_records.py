@@ -1,6 +1,7 @@
 """JSON Lines, and the articles in any JSON value."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from kg.errors import InputError
@@ -10,6 +11,7 @@ from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, too_long
 from kg.read.problem import NotAnArticle, Problem
 from kg.read.text.decoding import as_text, lines
 
+ASIDE = r"(?://|#|```).*"  # Comments, and the fence around what was copied from a chat.
 DECODER = json.JSONDecoder(strict=False)  # People paste text with its line breaks into a string.
 
 
@@ -20,7 +22,7 @@ def too_deep() -> InputError:
 def read_json_lines(file: File) -> Iterator[Item]:
     fields, empty = Fields(file.columns), True
     for number, line in enumerate(lines(as_text(file.stream, file.charset)), 1):
-        if line.isspace():
+        if line.isspace() or re.match(ASIDE, line):
             continue
         where, empty = f"{file.where}:{number}", False
         try:

@@ -27,8 +27,8 @@ def read_markdown(file: File) -> Draft:
     from kg.read.formats.markup import fragment_text
 
     draft = _with_front_matter(file)
-    # News has no code, so an indented paragraph is only indented.
-    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable("code")
+    # News has no code, so an indented paragraph is only indented, and ``this'' is a quotation.
+    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["code", "backticks"])
     if not draft.title and (heading := re.match(r"\s*# +(.+)", draft.text)):
         draft = replace(draft, title=clean(fragment_text(markdown.render(heading[0]))))
     draft = take_heading(replace(draft, text=fragment_text(markdown.render(draft.text))))
@@ -44,7 +44,7 @@ def _with_front_matter(file: File) -> Draft:
     text = as_text(file.stream, file.charset).read(2 * MAX_CHARACTERS + 1)
     if len(text) > 2 * MAX_CHARACTERS:
         raise too_long()
-    text = re.sub(r"\r\r?\n?" if "\n" in text else "\r", "\n", text).lstrip("\ufeff")
+    text = re.sub(r"\r\r?\n?" if "\n" in text else "\r", "\n", text).lstrip("\ufeff").replace("\0", "")
     match = _FRONT_MATTER.match(text)
     if not match or not (record := _front_matter(match[1], match[2])):
         return Draft(where=file.where, text=text)

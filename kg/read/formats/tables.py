@@ -37,7 +37,7 @@ def drafts_from_rows(rows: Iterator[Row | Problem], file: File) -> Iterator[Item
     for row in chain(top[at + 1 :], rows):
         if isinstance(row, Problem):
             yield row
-        elif row[1] != header:  # Files that were joined together repeat it.
+        elif row[1] != header and "".join(row[1]) != "```":  # Joined files repeat the header; a chat adds a fence.
             yield fields.draft(zip(header, row[1], strict=False), row[0])
         empty = False
     if empty:

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from kg.read.limits import MAX_RECORD_CHARACTERS
+from kg.errors import InputError
+from kg.read.limits import MAX_BLANK_LINES, MAX_RECORD_CHARACTERS
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -41,7 +42,10 @@ def as_text(stream: io.BufferedReader, charset: str | None = None) -> IO[str]:
 
 def lines(text: IO[str]) -> Iterator[str]:
     """Each line. One that is over the limit is cut just past it, and the rest of it is never held in memory."""
+    blank = 0
     while line := text.readline(MAX_RECORD_CHARACTERS + 1):
+        if (blank := blank + 1 if line.isspace() else 0) > MAX_BLANK_LINES:
+            raise InputError(f"more blank lines in a row than the limit of {MAX_BLANK_LINES:,}")
         yield line
         while len(line) > MAX_RECORD_CHARACTERS and not line.endswith(("\n", "\r")):
             line = text.readline(MAX_RECORD_CHARACTERS + 1)

@@ -112,12 +112,20 @@ def _headline_lines(lines: list[str]) -> int:
     block = lines[:40]
     end = next((n for n, line in enumerate(block[:4]) if n and (_facts(line) is not None or dateline(line))), None)
     first = unwrap("\n".join(block[:end])).split("\n")[0]
-    prose = ends_sentence(first) and not _HEADLINE_END.search(first)
-    opening = dateline(first)
-    if prose or len(first) > _MAX_HEADLINE_CHARACTERS or first.endswith((":", ",")) or (opening and any(opening)):
+    if not _is_headline(first):
         return 0
     used = next(n for n in range(1, len(block) + 1) if len(" ".join(block[:n])) >= len(first))
     return used if any(lines[used:]) else 0
+
+
+def _is_headline(line: str) -> bool:
+    if len(line) > _MAX_HEADLINE_CHARACTERS or line.endswith((":", ",")):
+        return False
+    if ends_sentence(line) and not _HEADLINE_END.search(line):
+        return False
+    # A first paragraph can lack its full stop, and taking it for a headline would lose its facts.
+    opening, long = dateline(line), len(line) > _MAX_HEADLINE_CHARACTERS / 2
+    return not ((opening and (long or any(opening))) or (long and re.search(r"[a-z]{4}\. [A-Z]", line)))
 
 
 def _below_standfirst(lines: list[str]) -> int:

@@ -13,7 +13,8 @@ from kg.records import Article, digest
 _LINE_BREAK = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 # Control characters and lone surrogates cannot be written as XML or UTF-8.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
+    "\x1b\\[[0-9;]*m|\u200d(?![\u2600-\u27bf\U0001f300-\U0001faff])"  # Colour codes; joiners, except in emoji.
+    "|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 )
 # The last byte of ” has no character in Windows-1252, so mojibake tends to lose it.
 _LOST_CLOSING_QUOTE = re.compile("â€(?:[\ufffd?]|(?=[ \r\n,.]|$))")
@@ -62,7 +63,9 @@ def _repair(text: str) -> str:
     import ftfy  # Slow to import, and plain ASCII has no need of it.
 
     text = _LOST_CLOSING_QUOTE.sub("â€\x9d", text)
-    text = ftfy.fix_text(text, uncurl_quotes=False, unescape_html=True, fix_line_breaks=False, normalization=None)
+    # ftfy would undo "&amp;amp;..." one layer at a time, which takes quadratic time.
+    text = ftfy.fixes.unescape_html(re.sub("&(?:amp;|#38;|#x26;)+", "&amp;", text, flags=re.IGNORECASE))
+    text = ftfy.fix_text(text, uncurl_quotes=False, unescape_html=False, fix_line_breaks=False, normalization=None)
     # In „this“ style the closing mark is the one that opens a quotation in English.
     return _LOW_QUOTES.sub(r"“\1”", text).replace("„", "“")
 
