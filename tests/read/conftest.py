@@ -1,5 +1,7 @@
 import pytest
+from typer.testing import CliRunner
 
+from kg.cli import app
 from kg.read import Input, Problem, articles_from
 
 
@@ -26,6 +28,13 @@ class Reading:
 @pytest.fixture
 def reading():
     return Reading
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs `kg` in this process, which has the spaCy pipeline loaded already."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *arguments, input=None: CliRunner().invoke(app, arguments, input, catch_exceptions=False)
 
 
 @pytest.fixture

@@ -127,7 +127,7 @@ def test_memory_does_not_grow_with_the_file(save):
     assert peak(15) * 1.5 > peak(150)
 
 
-def test_the_command_reads_standard_input_and_counts(save, tmp_path):
+def test_the_command_reads_standard_input_and_counts(save, tmp_path, command):
     save("spanish.txt", SPANISH)
     rows = table([["Ref", "Day", "Copy"], ["a", "03/09/2020", TEXT]])
     options = ("--column", "text=Copy", "--column", "date=Day", "--month-first", "--publisher", "Desk")
@@ -137,15 +137,15 @@ def test_the_command_reads_standard_input_and_counts(save, tmp_path):
         "spanish.txt: not English (it looks like 'es')",
         "1 added, 0 updated, 0 unchanged, 1 skipped, 0 failed",
     ]
-    assert '"2020-03-09"' in kg("export", cwd=tmp_path).stdout
-    assert "0 updated, 1 unchanged" in kg("build", "--refresh", cwd=tmp_path).stderr
+    assert '"2020-03-09"' in command("export").stdout
+    assert "0 updated, 1 unchanged" in command("build", "--refresh").stderr
 
 
-def test_a_bad_option_makes_no_store(tmp_path):
-    done = kg("build", "seeds", "--column", "words=Copy", cwd=tmp_path)
-    assert (done.returncode, "'words' is not a field" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+def test_a_bad_option_makes_no_store(tmp_path, command):
+    done = command("build", "seeds", "--column", "words=Copy")
+    assert (done.exit_code, "'words' is not a field" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
-def test_explain_shows_sentences():
-    done = kg("extract", "-", "--explain", input=TEXT)
-    assert (done.returncode, done.stdout[0], "Colombia freed 30" in done.stdout) == (0, "#", True)
+def test_explain_shows_sentences(command):
+    done = command("extract", "-", "--explain", input=TEXT)
+    assert (done.exit_code, done.stdout[0], "Colombia freed 30" in done.stdout) == (0, "#", True)

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 import pytest
 from read.forms import DATE, MARKUP, PUBLISHER, SAME_TEXT, TEXT, TITLE, as_bytes, page, rss
-from support import kg
 
 from kg import Store
 from kg.read import CommandInput, Input
@@ -146,10 +145,10 @@ def test_a_link_may_not_lead_inside(monkeypatch):
     assert not addresses.may_follow("news.example", "router.example")
 
 
-def test_only_the_command_line_fetches(site, store, save, tmp_path):
+def test_only_the_command_line_fetches(site, store, save, command):
     url = site.put("/a", page()).path
     site.feed("/a")
     report = store.build(url, Input(url), save("saved.rss", site.answers["/feed"][0][2]))
     assert (report.failed, report.added, site.asked) == (2, 1, [])
     assert "seem to be summaries" in report.warnings[0]
-    assert "1 added" in kg("build", url, cwd=tmp_path).stderr
+    assert "1 added" in command("build", url).stderr
