@@ -39,10 +39,9 @@ def score_subjects(store: Store) -> None:
     gold = pairs({article.id: main for article, labels in labelled("train") if (main := labels["main_exchange"])})
     found = pairs(subjects(store))
     right = len(gold & found)
+    f1 = 2 * right / (len(gold) + len(found))
     print(f"pairs: {len(gold)} labelled, {len(found)} found, {right} in both")
-    print(
-        f"precision {right / len(found):.3f}, recall {right / len(gold):.3f}, F1 {2 * right / (len(gold) + len(found)):.3f}"
-    )
+    print(f"precision {right / max(1, len(found)):.3f}, recall {right / len(gold):.3f}, F1 {f1:.3f}")
 
 
 def compare_ledgers(store: Store) -> None:

@@ -177,3 +177,15 @@ def test_a_figure_explains_every_claim():
     ]
     assert all(citation.reason and citation.wording in citation.sentence for citation in ours.released.basis)
     assert "Elena Barrios" in {citation.speaker for citation in ours.released.basis}
+
+
+def test_a_lone_larger_number_does_not_pass_for_a_total_of_a_finished_swap():
+    ours = on_one_day([freed(55), freed(55, status="agreed")], [freed(55)], [freed(55), LATER, freed(140)])
+    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == ((55, 55), [140])
+
+
+def test_a_guessed_direction_gives_way_to_a_stated_one():
+    guess = freed(38, by_inferred=True, to_inferred=True)
+    ours = on_one_day([freed(30), returned(38)], [guess])
+    assert (bounds(ours.released), ours.disputes) == ((30, 30), ())
+    assert "guess" in ours.set_aside[0].reason

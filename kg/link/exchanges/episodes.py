@@ -10,7 +10,7 @@ from kg.link import names
 from kg.link.days import Span, day, span
 from kg.records import Event, Mention, ReleaseKind, Status
 
-_NEXT_SENTENCE = 5  # characters
+_NEXT_SENTENCE, _EARLY = 5, 1500  # characters
 _RECENT_DAYS = 3
 Number = tuple[str | None, int]
 """A count, with the camp that frees them where that is known."""
@@ -133,7 +133,7 @@ def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode
 
     if opening and not _marks(news, surnames).freed:
         # An opening without a number is completed by the first numbers that follow.
-        counted = [start for start, members in asides.items() if _marks(members, surnames).freed]
+        counted = [start for start, members in asides.items() if start < _EARLY and _marks(members, surnames).freed]
         if counted and not any(m.claim.evidence.start < counted[0] for each in dated.values() for m in each):
             news += asides.pop(counted[0])
     found = [

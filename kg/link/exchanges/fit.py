@@ -103,7 +103,7 @@ def follow_up(swap: Swap, new: Swap) -> float:
     ):
         return 1 + 1 / (1 + apart)
     # Talk of "the swap" that names nobody and counts nothing founds no second one.
-    return 1 / (1 + apart) if apart <= DEAL_LAPSES and not new.marks.freed and not new.marks.captives else 0
+    return 1 / (1 + apart) if apart <= RETOLD and not new.marks.freed and not new.marks.captives else 0
 
 
 def recollection(swap: Swap, new: Swap) -> float:

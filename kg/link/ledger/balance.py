@@ -55,7 +55,8 @@ class Balance:
         running = [e for e in usable if e.release.kind is ReleaseKind.RUNNING_TOTAL]
         rule(running, Use.SET_ASIDE, "part of a larger total, or a total without a number")
         groups = [entry for entry in usable if entry not in running]
-        found, summing = handovers.occasions(groups, self.deal.leader.value if self.deal else 0)
+        agreed = self.deal.leader.value if self.deal else 0
+        found, summing = handovers.occasions(groups, agreed, met=any(entry.value >= agreed for entry in usable))
         for occasion in found:
             handovers.count(occasion, [entry for entry in self.done if entry.release.part])
         rule(summing, Use.SET_ASIDE, "part of a larger total")
@@ -67,9 +68,18 @@ class Balance:
             known = [o.count.low for o in self.occasions if o.count and not _after(o, entry.day or entry.published)]
             if entry.count and entry.count.high is not None and entry.count.high < max(known, default=0):
                 entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
+            elif self._lone_guess(entry, entries):
+                entry.rule(Use.SET_ASIDE, "its direction is a guess, and no other report knows of a second handover")
             else:
                 usable.append(entry)
         return totals.latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day])
+
+    def _lone_guess(self, total: Entry, every: Sequence[Entry]) -> bool:
+        """Whether one unsure remark would replace a single handover that several sources agree on."""
+        if len(self.occasions) != 1 or sources(self.occasions[0].counted) < 2 or sources(every) > 1:
+            return False
+        owes_more = self.agreed is not None and self.agreed.low > self.occasions[0].size
+        return total.release.by_inferred and not total.mention.where.lead and not owes_more
 
     def _count_released(self) -> None:
         total, remainder = self.total, self.remainder
@@ -140,6 +150,9 @@ class Balance:
             left = Range(stated, stated) if stated else Range(1, self.agreed.low - before)
         self.released, self.remaining = self.agreed - left, left
         self.released_derived = self.remaining_derived = self.rests_on_deal = True
+        again = [e for o in self.occasions for e in o.entries if e.use is Use.COUNTED and e not in closing]
+        sizes = {entry.value for entry in closing}
+        rule((e for e in again if e.value in sizes), Use.CORROBORATES, "another report of the final tranche")
         less = ", less its exceptions" if exceptions else ""
         rule(closing, Use.COUNTED, f"the final tranche: it closes the agreed {self.agreed}{less}, and is not added")
 

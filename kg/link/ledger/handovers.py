@@ -44,8 +44,11 @@ class Occasion:
         return any(count.meets(entry.count) for count in near) or (entry.count.exact and entry.value in sums)
 
 
-def occasions(entries: Sequence[Entry], agreed: int) -> tuple[list[Occasion], list[Entry]]:
-    """The handovers, and the entries that turn out to count several of them. `agreed` is 0 without a deal."""
+def occasions(entries: Sequence[Entry], agreed: int, met: bool) -> tuple[list[Occasion], list[Entry]]:
+    """The handovers, and the entries that turn out to count several of them.
+
+    `agreed` is 0 without a deal. Once the deal is `met`, news of a release with no number or day is a retelling.
+    """
     found = _on_stated_days([entry for entry in entries if entry.day], agreed)
     totals = []
 
@@ -58,7 +61,7 @@ def occasions(entries: Sequence[Entry], agreed: int) -> tuple[list[Occasion], li
             home.entries.append(entry)
         elif _counts_several(entry, found, agreed):
             totals.append(entry)
-        elif home := _same_occasion(entry, found, agreed):
+        elif home := _same_occasion(entry, found, 0 if met and not entry.count else agreed):
             home.entries.append(entry)
         elif entry.count is None and not entry.news and found:
             entry.rule(Use.SET_ASIDE, "a passing remark, published before the first handover")
@@ -116,7 +119,7 @@ def _reported_before(entry: Entry, found: Sequence[Occasion]) -> Occasion | None
 def _counts_several(entry: Entry, found: Sequence[Occasion], agreed: int) -> bool:
     """A number with no day, well above any batch so far, sums them up, unless the deal has room for it as news."""
     sizes = [occasion.size for occasion in _earlier(entry, found) if occasion.size]
-    if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and not agreed):
+    if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and agreed <= sizes[0]):
         return False
     if entry.news and entry.value + sum(sizes) <= agreed:
         return False
