@@ -48,6 +48,11 @@ def test_a_proposal_and_its_completion_months_later_are_one():
     assert exchanges(proposal, done, other) == ["ab", "c"]
 
 
+def test_a_proposal_without_names_is_carried_out_by_the_next_swap():
+    later = report("c", "2024-04-05", [swap(), freed(12, on="2024-04-04"), returned(9, on="2024-04-04")])
+    assert exchanges(report("b", "2023-12-01", swap("offered")), MARCH, later) == ["ab", "c"]
+
+
 def test_a_proposal_after_a_swap_is_the_next_one():
     found = things("exchange", MARCH, report("b", "2024-04-01", [swap("offered"), freed(80, status="offered")]))
     assert sorted((thing.status, *articles) for thing, articles in found) == [("completed", "a"), ("offered", "b")]
@@ -57,6 +62,12 @@ def test_batches_under_one_deal_are_one_exchange():
     deal = report("a", "2024-01-10", [swap("agreed"), freed(900, status="agreed")])
     batches = [report(n, day, freed(100, on=day)) for n, day in (("b", "2024-02-01"), ("c", "2024-03-15"))]
     assert exchanges(deal, *batches) == ["abc"]
+
+
+def test_a_swap_that_fell_just_short_of_its_plan_does_not_absorb_the_next():
+    first = report("a", "2024-03-05", [swap(), freed(47, on="2024-03-04"), returned(50)], freed(50, status="agreed"))
+    second = report("b", "2024-03-09", [swap(), freed(2, on="2024-03-08"), returned(3, on="2024-03-08")])
+    assert exchanges(first, second) == ["a", "b"]
 
 
 def test_a_recalled_swap_joins_the_older_exchange_or_founds_it():

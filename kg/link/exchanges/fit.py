@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kg.link.days import Span, gap
-from kg.link.exchanges.episodes import Episode, Marks, Timing
+from kg.link.exchanges.episodes import Episode, Marks, Number, Timing
 from kg.records import Status
 
 # All in days.
@@ -67,9 +67,20 @@ class Swap:
         return self.marks.serial or self.still_owes
 
     @property
+    def left(self) -> dict[str, int]:
+        """For each camp under a deal, the most that it can still owe."""
+
+        def most(numbers: set[Number], camp: str) -> int:
+            return max((count for giver, count in numbers if giver == camp), default=0)
+
+        camps = {giver for giver, _ in self.marks.owed if giver}
+        return {camp: most(self.marks.owed, camp) - most(self.marks.freed, camp) for camp in camps}
+
+    @property
     def still_owes(self) -> bool:
-        freed = self.marks.freed
-        return any(owed > sum(n for by, n in freed if by == giver) for giver, owed in self.marks.owed if giver)
+        """A swap that fell a tenth short of its plan is over all the same."""
+        left = self.left
+        return any(giver and 10 * left[giver] > count for giver, count in self.marks.owed)
 
 
 def other_parties(swap: Swap, new: Swap) -> bool:
@@ -146,8 +157,12 @@ def outcome(swap: Swap, proposal: Swap) -> float:
         return 1 + numbers + people + 1 / (2 + abs(apart))
     if _other_captives(swap, proposal) or (proposal.marks.captives and swap.marks.size > FEW and apart > RETOLD):
         return 0
+    if proposal.marks.owed and swap.happened and apart > DEAL_LAPSES and not swap.marks.serial:
+        return 0
     patience = DEAL_LAPSES if proposal.marks.owed else PROPOSAL_LAPSES
-    return 1 / (2 + abs(apart)) if silence <= patience and apart <= YEAR else 0
+    # With no names to tell it apart, a proposal is carried out by the next swap.
+    next_swap = swap.happened and not proposal.marks.captives and apart <= YEAR // 2
+    return 1 / (2 + abs(apart)) if next_swap or (silence <= patience and apart <= YEAR) else 0
 
 
 def retelling(swap: Swap, new: Swap) -> float:
@@ -187,13 +202,13 @@ def next_batch(swap: Swap, new: Swap) -> float:
     )
     if one_deal and apart <= YEAR and (swap.in_batches or new.in_batches):
         return 3
-    owed = {giver: max(n for by, n in swap.marks.owed if by == giver) for giver, _ in swap.marks.owed}
-    within = all(count <= owed.get(giver, count) for giver, count in new.marks.freed)
+    left = swap.left
+    within = all(count <= left.get(giver or "", count) for giver, count in new.marks.freed)
     if swap.still_owes and within and not new.marks.owed and apart <= DEAL_LAPSES:
         return 2
     both_counted = all(len({giver for giver, _ in each.marks.freed} - {None}) == 2 for each in (swap, new))
     if swap.in_batches or new.in_batches:
-        return 1 if apart <= (BETWEEN_BATCHES if both_counted and not swap.marks.owed else FOLLOW_UP) else 0
+        return 1 if apart <= (BETWEEN_BATCHES if both_counted and not swap.still_owes else FOLLOW_UP) else 0
     return 1 if apart <= BETWEEN_BATCHES and not both_counted else 0
 
 

@@ -140,24 +140,25 @@ def _agreeing(tallies: Sequence[Tally]) -> list[Tally]:
 
 
 def _rivals(largest: Tally, other: Tally) -> bool:
+    """Whether two figures count the same people differently. If not, the smaller is of some of them, or of others."""
     if other.value > largest.value:
         return True
-    if _other_people(largest, other) or all(entry.abroad for entry in other.entries):
-        return False
     # One voice that gives both numbers means two things by them.
     ours, theirs = ({(entry.story, entry.voice) for entry in tally.entries} for tally in (largest, other))
-    if theirs <= ours:
+    if theirs <= ours or all(entry.abroad for entry in other.entries):
         return False
-    if other.value >= _SIMILAR * largest.value:
-        return True
     fraction = other.value < _FRACTION * largest.value
+    outnumbered = sources(largest.entries) == 1 and sources(other.entries) > 2
+    if outnumbered and not fraction and not any(entry.news for entry in largest.entries):
+        return True
+    if _other_people(largest, other):
+        return False
     same_words = bool(largest.descriptions & other.descriptions)
     stated = any(not entry.release.by_inferred for entry in other.entries)
-    outnumbered = sources(largest.entries) == 1 and sources(other.entries) > 2
     term = other.entries[0].release.status != "completed"
     if outnumbered and (not fraction or term or (same_words and stated)):
         return True
-    return same_words and not fraction and not ours & theirs
+    return other.value >= _SIMILAR * largest.value or (same_words and not fraction and not ours & theirs)
 
 
 def _other_people(larger: Tally, smaller: Tally) -> bool:
