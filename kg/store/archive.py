@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from kg.errors import StoreError
+from kg.errors import InputError, StoreError
 from kg.records import Article, Claims
 
 FORMAT_VERSION = 1
@@ -62,6 +62,8 @@ class Archive:
             yield
         except sqlite3.Error as error:
             raise StoreError(f"cannot use {self._path}: {error}") from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object!r} is not valid Unicode text") from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -151,7 +151,7 @@ def test_named_captives_and_those_still_held():
         "Ines Roca": "left behind",
         "Luz Marin": "proposed",
     }
-    assert (bounds(ours.held), ours.remaining) == ((650, 650), None)
+    assert (bounds(ours.held), bounds(ours.released), ours.remaining) == ((650, 650), (1, None), None)
 
 
 def test_as_of_uses_only_the_articles_published_by_then():
