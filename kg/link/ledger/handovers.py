@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median_low
 
 from kg.link.ledger.contest import Outcome, settle
 from kg.link.ledger.entries import Entry, Range, rule
@@ -181,18 +182,18 @@ def count(occasion: Occasion, parts: Sequence[Entry]) -> None:
         occasion.count = Range(least.count.low if least.count else 0, None)
     else:
         rule(uncounted, Use.COUNTED, "a handover that nobody counted")
-        if least_named := _most_named(uncounted):
+        if least_named := _number_named(uncounted):
             # The same people may be named on another occasion, and others may have gone unnamed.
             occasion.count, occasion.may_overlap = Range(least_named, None), True
 
 
-def _most_named(entries: Sequence[Entry]) -> int:
-    """The most captives that one sentence names. Names from several sentences could be spellings of one."""
+def _number_named(entries: Sequence[Entry]) -> int:
+    """How many a typical sentence names. Over all sentences, spellings and relatives would inflate the count."""
     names: dict[Evidence, set[str]] = defaultdict(set)
     for entry in entries:
         if not (entry.release.by_inferred and entry.release.to_inferred):
             names[entry.release.evidence] |= {person.name for person in entry.release.named}
-    return max(map(len, names.values()), default=0)
+    return median_low([len(each) for each in names.values() if each] or [0])
 
 
 def add_up(found: Sequence[Occasion]) -> Range | None:
