@@ -189,3 +189,8 @@ def test_a_guessed_direction_gives_way_to_a_stated_one():
     ours = on_one_day([freed(30), returned(38)], [guess])
     assert (bounds(ours.released), ours.disputes) == ((30, 30), ())
     assert "guess" in ours.set_aside[0].reason
+
+
+def test_a_number_that_the_deal_has_no_room_for_is_a_total_and_not_a_batch():
+    ours = direction(DEAL, report("a", D1, total(24, on=D1)), report("b", D4, [swap(), freed(90)]))
+    assert bounds(ours.released) == (90, 90)

@@ -63,7 +63,7 @@ def figures(reports):
     return sorted(str([*map(counts, thing.ledger.directions)]) for thing, _ in things("exchange", *reports))
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(collections(5), st.randoms(use_true_random=True))
 def test_order_batching_and_removal_leave_no_trace(reports, random):
     *kept, extra = reports

@@ -208,7 +208,8 @@ def next_batch(swap: Swap, new: Swap) -> float:
         return 2
     both_counted = all(len({giver for giver, _ in each.marks.freed} - {None}) == 2 for each in (swap, new))
     if swap.in_batches or new.in_batches:
-        return 1 if apart <= (BETWEEN_BATCHES if both_counted and not swap.still_owes else FOLLOW_UP) else 0
+        counts_on = swap.still_owes or (new.marks.serial and (swap.marks.serial or swap.marks.owed))
+        return 1 if apart <= (FOLLOW_UP if counts_on or not both_counted else BETWEEN_BATCHES) else 0
     return 1 if apart <= BETWEEN_BATCHES and not both_counted else 0
 
 

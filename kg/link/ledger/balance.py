@@ -56,7 +56,7 @@ class Balance:
         rule(running, Use.SET_ASIDE, "part of a larger total, or a total without a number")
         groups = [entry for entry in usable if entry not in running]
         agreed = self.deal.leader.value if self.deal else 0
-        found, summing = handovers.occasions(groups, agreed, met=any(entry.value >= agreed for entry in usable))
+        found, summing = handovers.occasions(groups, running, agreed)
         for occasion in found:
             handovers.count(occasion, [entry for entry in self.done if entry.release.part])
         rule(summing, Use.SET_ASIDE, "part of a larger total")

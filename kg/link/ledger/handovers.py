@@ -47,13 +47,15 @@ class Occasion:
         return any(count.meets(entry.count) for count in near) or (entry.count.exact and entry.value in sums)
 
 
-def occasions(entries: Sequence[Entry], agreed: int, met: bool) -> tuple[list[Occasion], list[Entry]]:
+def occasions(entries: Sequence[Entry], running: Sequence[Entry], agreed: int) -> tuple[list[Occasion], list[Entry]]:
     """The handovers, and the entries that turn out to count several of them.
 
-    `agreed` is 0 without a deal. Once the deal is `met`, news of a release with no number or day is a retelling.
+    `agreed` is 0 without a deal. `running` are the entries that call themselves totals.
     """
     found = _on_stated_days([entry for entry in entries if entry.day], agreed)
     totals = []
+    # Once the deal is met, news of a release with no number or day is a retelling.
+    met = any(entry.value >= agreed for entry in (*entries, *running))
 
     def news_first(entry: Entry) -> tuple[bool, bool, int, bool, int]:
         lead = entry.mention.where.lead
@@ -62,7 +64,7 @@ def occasions(entries: Sequence[Entry], agreed: int, met: bool) -> tuple[list[Oc
     for entry in sorted((entry for entry in entries if not entry.day), key=news_first):
         if home := _reported_before(entry, found):
             home.entries.append(entry)
-        elif _counts_several(entry, found, agreed):
+        elif _counts_several(entry, found, running, agreed):
             totals.append(entry)
         elif home := _same_occasion(entry, found, 0 if met and not entry.count else agreed):
             home.entries.append(entry)
@@ -119,9 +121,11 @@ def _reported_before(entry: Entry, found: Sequence[Occasion]) -> Occasion | None
     return None
 
 
-def _counts_several(entry: Entry, found: Sequence[Occasion], agreed: int) -> bool:
+def _counts_several(entry: Entry, found: Sequence[Occasion], running: Sequence[Entry], agreed: int) -> bool:
     """A number with no day, well above any batch so far, sums them up, unless the deal has room for it as news."""
     sizes = [occasion.size for occasion in _earlier(entry, found) if occasion.size]
+    before = (total.value for total in running if total.value and 0 < (total.published or 0) < (entry.published or 0))
+    sizes = sizes or sorted(before)[-1:]
     if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and agreed <= sizes[0]):
         return False
     if entry.news and entry.value + sum(sizes) <= agreed:
