@@ -27,7 +27,8 @@ def assemble(article: Article, sentences: list[Sentence], lexicon: Lexicon) -> D
         mark_numbers(sentence)
     descriptions.mark(document, lexicon)
     bodies.affiliate(document)
-    pronouns.mark(document)
+    pronouns.mark_people(document)
+    pronouns.mark_parties(document)
     document.posts = [post for sentence in sentences for post in posts.find(sentence)]
     affiliation.complete(document)
     return document

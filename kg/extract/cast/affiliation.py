@@ -3,7 +3,6 @@
 from collections import Counter
 
 from kg.extract.cast.document import Document, Post
-from kg.extract.text.grammar import acting_side
 from kg.extract.text.referent import Referent
 from kg.records import ActorKind
 
@@ -99,7 +98,9 @@ def _heads_of_state(document: Document) -> None:
         if post.principal is None and post.holder and post.holder.party is None:
             taken = {p.holder.party for p in heads if p.holder and p.title.lower() == post.title.lower()}
             free = [state for state, count in counts.items() if state.is_state and count > 2 and state not in taken]
-            if len(free) == 1 and post.sentence.at("post.of_a_state", post.position):
+            scene_is_free = document.scene is not None and document.scene not in taken
+            sure = len(free) == 1 and (free[0] is document.scene or not scene_is_free)
+            if sure and post.sentence.at("post.of_a_state", post.position):
                 post.holder.party, post.holder.party_inferred = free[0], True
         if post.principal is None and post.holder and post.holder.party and post.holder.party.is_state:
             post.principal, post.inferred = post.holder.party, True
@@ -112,10 +113,12 @@ def _implied_principal(post: Post, document: Document) -> Referent | None:
     for_another = post.kind == "spokesperson" and sentence.at("post.for_another", position + 1)
     if not of_a_state and (for_another or sentence.before("post.serves_another", position)):
         return None
-    if sentence.before("post.its", position) and (sender := acting_side(sentence, position) or sentence[0].side):
-        return sender
-    if sentence.first("post.envoy", position, position + 2):
+    if sentence.first("post.envoy", position, position + 2) and not of_a_state:
         return _sender_of_envoys(document)
+    if of_a_state and (seat := sentence.referents(sentence.at("description.in_a_capital", 0))):
+        return seat[0]
+    if of_a_state and document.rebelled_against and not sentence.before("post.ministry", position):
+        return document.rebelled_against  # In a civil war there is one army, and one president.
     earlier = [s.units for s in document.sentences[max(0, sentence.number - 8) : sentence.number]]
     of_a_ministry = sentence.before("post.ministry", position)
     for distance, units in enumerate((sentence.units[:position], *reversed(earlier))):

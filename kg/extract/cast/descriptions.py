@@ -12,6 +12,8 @@ _FADE = 0.6
 
 def mark(document: Document, lexicon: Lexicon) -> None:
     for sentence in document.sentences:
+        for match in sentence.backwards("description.backer"):
+            sentence.merge(match.start, match.end, "@backed")  # A backer is not the one who acts.
         for match in sentence.backwards("description.named"):
             sentence.merge(match.start, match.end, "@party", sentence.referents(match)[0])
         for match in sentence.backwards("description.pair"):
@@ -21,6 +23,8 @@ def mark(document: Document, lexicon: Lexicon) -> None:
         reader.read(sentence)
     # "The Yemen peace talks" have two sides, even if the article names one.
     state = reader.theatre
+    if any(group.country is state and state and not group.fights_for(state) for group in reader.groups):
+        document.rebelled_against = state
     if state and state.known and state.known.adjectives:
         rebels = lexicon.party_named(f"{state.known.adjectives[0]} rebels")
         document.implied_rebels = document.party(rebels.id) if rebels else None
@@ -40,9 +44,9 @@ class _Reader:
         """The state whose rebellion is the subject."""
         fought = [group.country for group in self.groups if group.country and not group.fights_for(group.country)]
         scene = self.document.scene
-        if scene in fought or not fought or self.counts[self.groups[0]] * 4 < max(self.counts.values()):
+        if not fought or self.counts[self.groups[0]] * 4 < max(self.counts.values()):
             return scene or self.document.home_state()
-        return fought[0]
+        return scene if scene in fought and scene and self.counts[scene] > self.counts[fought[0]] else fought[0]
 
     def read(self, sentence: Sentence) -> None:
         self.recent = {party: weight * _FADE for party, weight in self.recent.items() if weight > 0.01}
@@ -50,7 +54,7 @@ class _Reader:
         pending = [unit for position, unit in enumerate(sentence.units) if position in starts]
         position = 0
         while position < len(sentence):
-            if sentence[position] in pending and not sentence.before("description.modified", position):
+            if sentence[position] in pending and not sentence.at("description.modified", position - 1):
                 self._describe(sentence, position)
             if (unit := sentence[position]).side and unit.form != "@place":
                 self.recent[unit.side] = self.recent.get(unit.side, 0) + 1
@@ -62,6 +66,8 @@ class _Reader:
 
     def _meant(self, sentence: Sentence, kind: str, match: Match) -> Referent | None:
         if kind == "government":
+            if seat := sentence.referents(sentence.at("description.in_a_capital", 0)):
+                return seat[0] if seat[0].is_state else None
             rebelled = self.theatre and any(group.country is self.theatre for group in self.groups)
             return self.theatre if rebelled else self._salient([party for party in self.counts if party.is_state])
         if kind == "any_group":
@@ -87,7 +93,8 @@ class _Reader:
             group for group in local if group.label.startswith(state.known.adjectives[0]) and not group.known
         ]:
             return unnamed[0]
-        if not any(sentence.first("description.civil_war") for sentence in self.document.sentences):
+        rebellion = sum(bool(sentence.first("description.civil_war")) for sentence in self.document.sentences)
+        if state is not self.document.scene or rebellion < 2:
             return None
         self.groups.append(Referent(ActorKind.PARTY, name, country=state))
         return self.groups[-1]

@@ -36,6 +36,7 @@ class Document:
     quotes: list[Quote]
     gazetteer: dict[str, KnownParty]
     posts: list[Post] = field(default_factory=list)
+    rebelled_against: Referent | None = None
     implied_rebels: Referent | None = None
     _parties: dict[str, Referent] = field(default_factory=dict)
 
@@ -67,6 +68,12 @@ class Document:
             if referent.is_state
         )
         return next((state for state, _ in scenes.most_common(1)), None)
+
+    @cached_property
+    def is_about_something_else(self) -> bool:
+        """Long enough to tell, and hardly a word in it about war, peace or captives."""
+        on_topic = sum(bool(sentence.first("conflict")) for sentence in self.sentences)
+        return len(self.sentences) > 5 and on_topic * 15 < len(self.sentences)
 
     def home_state(self) -> Referent | None:
         """The one state that the article is about, if there is one."""

@@ -15,8 +15,7 @@ def mark(document: Document) -> None:
     for sentence in document.sentences:
         for match in sentence.find("group.described"):
             name = match.get("name")
-            introduced = name and sentence.before("group.introduced", name.start)
-            if name and (introduced or _is_a_name(sentence, name, document)):
+            if name and (sentence.before("group.introduced", name.start) or _is_a_name(sentence, name, document)):
                 _introduce(sentence, match, name, spellings)
     for name in _acting_like_groups(document):
         spellings.add(spellings.get(name) or Referent(ActorKind.PARTY, name), name)
@@ -48,7 +47,7 @@ def _place_groups(document: Document) -> None:
 
 def _acting_like_groups(document: Document) -> Iterator[str]:
     """Names that are never described, but stand where only a party to a conflict would: "a truce with X"."""
-    if sum(bool(sentence.first("topic.conflict")) for sentence in document.sentences) * 8 < len(document.sentences):
+    if document.is_about_something_else:
         return
     signs: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in document.sentences:
@@ -65,6 +64,7 @@ def _acting_like_groups(document: Document) -> Iterator[str]:
             )
             seen["all"] += 1
             seen["personal"] += bool(sentence.before("person.title_before", name.start))
+            seen["personal"] += bool(sentence.at("group.acts_as_a_person", name.end))
             seen["local"] += bool(sentence.before("group.place_before", name.start))
     for label, seen in signs.items():
         organisation = seen["ORG"] + seen["NORP"]

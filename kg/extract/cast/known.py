@@ -50,6 +50,8 @@ def _spellings(party: KnownParty) -> Iterator[tuple[str, _Name]]:
     for form, spellings in forms.items():
         for spelling in spellings:
             yield _key(spelling), _Name(party, form, spelling in party.ambiguous)
+            if spelling.isupper() and spelling.isalpha() and len(spelling) > 3:  # British style: Farc, Nato
+                yield spelling.title(), _Name(party, form, spelling in party.ambiguous)
             if form in ("@seat", "@place"):  # Datelines
                 yield _key(spelling.upper()), _Name(party, "@place", spelling in party.ambiguous)
     for body in party.bodies:
@@ -64,14 +66,16 @@ def mark(document: Document, lexicon: Lexicon) -> None:
         for start, end, name in reversed(matches):
             if _part_of_another_name(sentence, start, end, name):
                 continue
-            if name.ambiguous and name.party.id not in certain and not _clearly_a_party(sentence, start, end, name):
+            expected = name.party.id in certain or name.party.country in certain
+            if name.ambiguous and not expected and not _clearly_a_party(sentence, start, end, name):
                 continue
             referent = document.party(name.party.id)
             if name.body:
                 referent = bodies.setdefault(name.body, Referent(ActorKind.BODY, name.body, party=referent))
             form = name.form
             if form == "@seat":
-                place = sentence.before("place.before", start) or sentence.at("place.after", end)
+                locative = sentence.before("place.before", start) and not sentence.at("place.owner", end)
+                place = locative or sentence.at("place.after", end)
                 form = "@place" if place else "@party"
             sentence.merge(start, end, form, referent)
 

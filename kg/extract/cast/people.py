@@ -25,15 +25,13 @@ def mark(document: Document) -> None:
             people[parts] = Referent(ActorKind.PERSON, name)
             for part in parts:
                 by_part[part].append(parts)
-    last_named: dict[Referent, int] = {}
+    introduced = {person: document.article.text.find(person.label) for person in people.values()}
     for sentence, runs in candidates:
         found = []
         for run in runs:
             if fuller := [people[parts] for parts in _fuller(_parts(sentence.words(run)), by_part)]:
-                # Of two who share a surname, the one named last is meant.
-                person = max(fuller, key=lambda person: last_named.get(person, -1))
-                last_named[person] = sentence[run.start].start
-                found.append((run, person))
+                # Of two who share a surname, news keeps it for the one it introduced first.
+                found.append((run, min(fuller, key=introduced.__getitem__)))
         for run, person in reversed(found):
             start = honorific.start if (honorific := sentence.before("person.honorific", run.start)) else run.start
             sentence.merge(start, run.end, "@person", person)

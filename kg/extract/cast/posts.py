@@ -34,8 +34,10 @@ def _title_start(sentence: Sentence, modifiers: Match) -> int:
 
 
 def _holder(sentence: Sentence, start: int, title: Match, tail: Match) -> Referent | None:
+    if sentence.at("post.possessive", title.end):
+        return None  # "The president's envoy Ana Ruiz" is not the president.
     direct = sentence.at("post.holder_after", title.end)
-    before = sentence.before("post.holder_before", start)
+    before = None if sentence.form(title.end) == "@person" else sentence.before("post.holder_before", start)
     match = (direct if direct and sentence.form(title.end) != "," else None) or before or direct
     match = match or sentence.at("post.holder_after", tail.end)
     return next(iter(sentence.referents(match.get("holder") if match else None)), None)
@@ -44,10 +46,12 @@ def _holder(sentence: Sentence, start: int, title: Match, tail: Match) -> Refere
 def _principal(
     sentence: Sentence, kind: str, modifiers: Match, title: Match, holder: Referent | None
 ) -> Referent | None:
-    if in_the_title := sentence.referents(title):
+    if in_the_title := [referent for referent in sentence.meant(title) if referent is not holder]:
         return in_the_title[-1]
-    left = sentence.referents(modifiers)
+    backers = sentence.referents(sentence.first("post.backer", modifiers.start, modifiers.end))
+    left = [referent for referent in sentence.meant(modifiers) if referent not in backers]
     is_envoy = sentence.at("post.envoy", title.end - 1)
+    left = [referent for referent in left if referent is not holder]
     served = sentence.at("post.sent_by" if is_envoy else "post.serves", title.end)
     right = [referent for referent in sentence.referents(served) if referent is not holder]
     if right and (not left or kind == "spokesperson" or right[-1].kind is ActorKind.BODY):

@@ -1,10 +1,15 @@
-"""Ties "he" and "she" to the last person who was a subject or a speaker, outside quotations."""
+"""Ties pronouns outside quotations to the last person, or the last party, that was a subject."""
 
 from kg.extract.cast.document import Document
+from kg.extract.text.grammar import actor_at
 from kg.extract.text.referent import Referent
+from kg.extract.text.sentence import Sentence
+from kg.records import ActorKind
+
+_SUBJECTS = ("nsubj", "nsubjpass")
 
 
-def mark(document: Document) -> None:
+def mark_people(document: Document) -> None:
     topic: Referent | None = None
     for sentence in document.sentences:
         has_subject = False
@@ -12,7 +17,7 @@ def mark(document: Document) -> None:
             if unit.quoted:
                 continue
             if unit.form == "@person":
-                acts = unit.head.dep_ in ("nsubj", "nsubjpass") or unit.head.head.dep_ == "nsubj"
+                acts = unit.head.dep_ in _SUBJECTS or unit.head.head.dep_ == "nsubj"
                 speaks = sentence.before("speech.verb", position) or sentence.at("speech.verb", position + 1)
                 if topic is None or ((acts or speaks) and not has_subject):
                     topic, has_subject = unit.referent, bool(acts or speaks)
@@ -21,3 +26,29 @@ def mark(document: Document) -> None:
                 has_subject = has_subject or unit.form in ("he", "she")
             elif not has_subject and sentence.at("post.unnamed_speaker", position):
                 topic = None
+
+
+def mark_parties(document: Document) -> None:
+    """ "It" and "they" often mean something else, so they get an antecedent, which only some rules ask for."""
+    topic: Referent | None = None
+    for sentence in document.sentences:
+        earlier, topic = topic, None
+        for position, unit in enumerate(sentence.units):
+            if unit.quoted:
+                continue
+            if unit.form == "whose":
+                unit.antecedent = next(iter(sentence.referents(sentence.before("phrase.antecedent", position))), None)
+            elif unit.form in ("it", "its", "they", "their"):
+                nearest = (u.referent for u in reversed(sentence.units[:position]) if u.form in ("@party", "@body"))
+                possessive = unit.form in ("its", "their")
+                unit.antecedent = topic or (next(nearest, None) if possessive else None) or earlier
+                topic = topic or (earlier if position < 3 else None)
+            elif (topic is None or unit.head.head.dep_ != "relcl") and (party := _subject_party(sentence, position)):
+                topic = party if topic is None or sentence.before("phrase.new_clause", position) else topic
+        topic = topic or next((u.referent for u in sentence.units if u.form in ("@party", "@body")), None)
+
+
+def _subject_party(sentence: Sentence, position: int) -> Referent | None:
+    acts = sentence[position].head.dep_ in _SUBJECTS or sentence.at("phrase.party_acts", position)
+    actor = actor_at(sentence, position) if acts else None
+    return actor if actor and actor.kind is not ActorKind.PERSON else None

@@ -69,6 +69,8 @@ def _uncounted(sentence: Sentence, position: int) -> Captives | None:
 def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity | None) -> Captives:
     who = match.groups["who"]
     owners = [unit.side for unit in sentence.units[match.start : match.end] if unit.side and unit.form != "@place"]
+    if not owners and (own := sentence.at("captives.own", match.start)):
+        owners = [referent.side for referent in sentence.meant(own) if referent.side]
     dual = len(owners) > 1 and sentence.first("captives.dual", who.start, who.end)
     return Captives(
         start,

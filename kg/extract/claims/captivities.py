@@ -24,13 +24,15 @@ def find(context: Context, releases: Sequence[Release]) -> Iterator[Captivity]:
 def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
     if (match := sentence.before("captivity.active", captives.start)) and (captives.description or captives.named):
         rule = "active"
-    elif match := sentence.at("captivity.after", captives.end):
+    elif (captives.description or captives.named or sentence.at("captivity.said_of_a_number", captives.end)) and (
+        match := sentence.at("captivity.after", captives.end)
+    ):
         rule = "passive"
     elif captives.plainly_captive and (match := sentence.at("captivity.remain", captives.end)):
         rule = "remain"
     else:
         return None
-    return None if sentence.first("captivity.over", match.start - 2, match.end) else (rule, match)
+    return None if sentence.first("captivity.over", match.start - 3, match.end) else (rule, match)
 
 
 def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:

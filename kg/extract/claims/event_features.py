@@ -160,7 +160,9 @@ class _Reader:
             "envoys": len(both & self.envoys) / 2,
             "releasers": len({a.label, b.label} & self.releasers) / 2,
             "war of the place named": theatre and civil and theatre[-1].side in both,
-            "another place named": theatre and theatre[-1].side not in both,
+            "another place named": theatre
+            and theatre[-1].side not in both
+            and any(p.country is theatre[-1] for p in sides.parties),
             "war of the main place": civil and self.places.most_common(1)[0][0] in both,
         }
         return _present(features)

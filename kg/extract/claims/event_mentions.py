@@ -25,12 +25,13 @@ class EventMention:
 
 def event_mentions(document: Document, releases: Sequence[Release], about_captives: bool) -> Iterator[EventMention]:
     releasers = {release.by for release in releases if release.by and release.quantity}
+    bargained = any(sentence.first("exchange.bargain") for sentence in document.sentences)
     with_a_release = {release.evidence.start for release in releases if release.by and release.quantity}
     for sentence in document.sentences:
         swap = sentence.first("exchange.noun") or (sentence.first("exchange.weak") if about_captives else None)
-        if not swap and len(releasers) > 1 and sentence.start in with_a_release:
+        if not swap and bargained and len(releasers) > 1 and sentence.start in with_a_release:
             swap = sentence.first("release.any_trigger")  # Releases both ways, never called a swap.
-        if swap:
+        if swap and not sentence.before("exchange.denied", swap.start):
             yield _mention(sentence, swap, EventKind.EXCHANGE)
         for trigger in sentence.find("agreement.trigger"):
             if not sentence.at("agreement.not_a_noun", trigger.start):

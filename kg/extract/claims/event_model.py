@@ -19,6 +19,7 @@ WEIGHTS = Path(__file__).parents[1] / "rules" / "event_weights.json"
 # An event needs one mention this sure. Less sure mentions of the same pair then count as further evidence.
 SURE = 0.45
 _PLAUSIBLE = 0.25
+_CLEAR_FAVOURITE = 0.8
 
 
 @cache
@@ -42,10 +43,25 @@ def probabilities(choice: Choice, weights: Mapping[str, float]) -> dict[Pair, fl
     return {pair: value / total for pair, value in odds.items()}
 
 
+def _unmistakable(choice: Choice, pair: Pair) -> bool:
+    """The model doubts an event that is mentioned once. "Peace talks" in a short report leaves only the sides open."""
+    sentence, trigger = choice.mention.sentence, choice.mention.trigger
+    fit = choice.pairs[pair]
+    plain = sentence.before(f"unmistakable.{choice.mention.kind}", trigger.end)
+    return (
+        bool(plain)
+        and "main" in fit
+        and not fit.keys() & {"another pair stated", "another place named", "outside a civil war"}
+    )
+
+
 def decide(choices: Iterable[Choice]) -> Iterator[tuple[EventMention, Pair]]:
     plausible: dict[tuple[str, frozenset[Referent]], list[tuple[float, EventMention, Pair]]] = defaultdict(list)
     for choice in choices:
-        pair, probability = max(probabilities(choice, _weights()).items(), key=lambda item: item[1])
+        chances = probabilities(choice, _weights())
+        pair, probability = max(chances.items(), key=lambda item: item[1])
+        if _unmistakable(choice, pair) and probability >= _CLEAR_FAVOURITE * sum(chances.values()):
+            probability = max(probability, SURE)
         if probability >= _PLAUSIBLE:
             plausible[choice.mention.kind, frozenset(pair)].append((probability, choice.mention, pair))
     for reports in plausible.values():

@@ -14,11 +14,15 @@ from kg.extract.text.sentence import Match, Sentence
 from kg.records import Event, EventKind, Release, Status
 
 _LEAD_SENTENCES = 3
+# The square root of the share of sentences: about one in fourteen.
+_CONFLICT_SHARE = 0.27
 _NOT_REACHED = (Status.OFFERED, Status.DEMANDED, Status.REFUSED)
 
 
 def candidates(context: Context, releases: Sequence[Release]) -> list[Choice]:
-    mentions = list(event_mentions(context.document, releases, about_captives=context.captivity_words > 0))
+    mentions = list(
+        event_mentions(context.document, releases, about_captives=context.captivity_words > 1 or bool(releases))
+    )
     return list(choices(mentions, releases, context))
 
 
@@ -36,9 +40,15 @@ def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[R
 def _about_something_else(choice: Choice) -> bool:
     """The model was fitted on news of conflicts, so it is not asked about trade talks or a footballer's deal."""
     signs = choice.wording
-    in_a_conflict = any(f"topic.{topic} in article" in signs for topic in ("war", "ceasefire", "captives", "peace"))
-    beside = any(f"topic.{topic} beside" in signs for topic in ("ceasefire", "captives", "peace"))
-    return not in_a_conflict or ("topic.other beside" in signs and not beside)
+
+    def found(where: str, *topics: str) -> float:
+        return max(signs.get(f"topic.{topic} {where}", 0) for topic in topics)
+
+    if found("beside", "ceasefire", "captives", "peace"):
+        return False
+    conflict = found("in article", "war", "ceasefire", "captives", "peace")
+    off_topic = conflict < _CONFLICT_SHARE or found("in article", "other") > conflict
+    return bool(found("beside", "other")) or (off_topic and not found("in sentence", "ceasefire", "captives", "war"))
 
 
 def _only_sought(mention: EventMention) -> bool:
@@ -100,8 +110,10 @@ def _event(
         status=status,
         inferred=not stated,
         topic=_topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
-        when=context.when(sentence, trigger.start, trigger.end, status),
-        venue=_venue(sentence, trigger),
+        when=None
+        if sentence.at("talks.aside", trigger.start)
+        else context.when(sentence, trigger.start, trigger.end, status),
+        venue=_venue(sentence, trigger, pair),
         mediators=tuple(mediator.actor for mediator in dict.fromkeys(mediators)),
     )
 
@@ -111,11 +123,13 @@ def _topic(sentence: Sentence, trigger: Match) -> str:
     return next((t for t in topics if sentence.first(f"agreement.{t}", trigger.start - 3, trigger.end + 10)), "other")
 
 
-def _venue(sentence: Sentence, trigger: Match) -> str | None:
+def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> str | None:
     match = sentence.at("talks.venue", trigger.end) or sentence.before("talks.travel", trigger.start)
-    if match is None or not sentence.at("talks.trigger", trigger.start):
+    if match is None or not sentence.at("talks.noun", trigger.start) or sentence.at("talks.aside", trigger.start):
         return None
     venue = match.groups["venue"]
+    if sentence.form(venue.start) == "@party" and sentence[venue.start].referent in pair:
+        return None  # "Talks on the violence in Mali" are not held there.
     is_a_place = sentence[venue.start].referent or sentence[venue.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")
     return sentence.words(venue) if is_a_place else None
 

@@ -22,6 +22,8 @@ class Mediation:
 
 def find(document: Document) -> list[Mediation]:
     found: list[Mediation] = []
+    if document.is_about_something_else:
+        return found
     for sentence in document.sentences:
         if sentence.first("mediation.sign"):
             found += list(_by_pattern(sentence)) or _by_subject(sentence)
@@ -47,7 +49,9 @@ def _by_subject(sentence: Sentence) -> Iterator[Mediation]:
         if head is None or sentence.form(head) == "government":
             continue
         heads = [head, *(sentence.position(token) for token in sentence[head].head.conjuncts)]
-        for mediator in filter(None, (actor_at(sentence, position) for position in heads)):
+        for mediator in filter(
+            None, (sentence[position].antecedent or actor_at(sentence, position) for position in heads)
+        ):
             yield Mediation(sentence, match, "mediator.parsed", _whole(mediator))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kg.extract.claims.captives import Captives, phrases
+from kg.extract.claims.captives import Captives, holder_after, phrases
 from kg.extract.text import qualifiers
 from kg.extract.text.grammar import acting_side
 from kg.extract.text.qualifiers import Modality
@@ -51,6 +51,7 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
             or _before_trigger(sentence, captives)
             or _in_return(sentence, captives, previous)
             or _after_noun(sentence, captives)
+            or _wanted(sentence, captives)
         )
         if frame is None:
             waiting = [captives]
@@ -94,18 +95,28 @@ def _after_noun(sentence: Sentence, captives: Captives) -> Frame | None:
     return Frame(sentence, captives, "nominal", trigger, modality, agent=owner[-1].side if owner else None)
 
 
+def _wanted(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "Demanded 200 of their men"."""
+    match = sentence.before("release.frame.wanted", captives.start)
+    if match is None or not captives.quantity or not (captives.plainly_captive or captives.owner):
+        return None
+    trigger = match.groups["trigger"]
+    modality = Modality(Status.DEMANDED, sentence.words(trigger))
+    return Frame(sentence, captives, "wanted", trigger, modality, receiver=doer(sentence, trigger.start))
+
+
 def _one_for_one(sentence: Sentence) -> Iterator[Frame]:
     """ "A 90-for-90 swap"."""
     for match in sentence.find("release.one_for_one"):
         first, second = (sentence[match.start + offset].quantity for offset in (0, 4))
-        if first == second:
+        if first == second and sentence.first("release.captivity_word"):
             captives = Captives(match.start, match.start + 5, first, plainly_captive=True)
             yield Frame(sentence, captives, "one_for_one", match, qualifiers.of_noun(sentence, match.start, match.end))
 
 
 def doer(sentence: Sentence, verb: int) -> Referent | None:
     adjacent = sentence.before("release.doer", verb)
-    named = sentence.referents(adjacent.get("who") if adjacent else None)
+    named = sentence.meant(adjacent.get("who") if adjacent else None)
     return (named[-1].side if named else None) or acting_side(sentence, verb)
 
 
@@ -152,7 +163,9 @@ def _continued(sentence: Sentence, captives: Captives, previous: Frame | None) -
             return None
         return replace(previous, captives=captives, rule="part", with_frame=previous, against_frame=None, part=True)
     if not own_verb and (joint := sentence.at("release.joined_later", end)) and joint.end >= captives.start:
-        return replace(previous, captives=captives, rule="joined")
+        # Names after a number say who is in it.
+        names_them = bool(captives.named and previous.captives.quantity and joint.end == end + 1)
+        return replace(previous, captives=captives, rule="joined", part=names_them or previous.part)
     return None
 
 
@@ -176,8 +189,15 @@ def _tally(sentence: Sentence, captives: Captives) -> Frame | None:
     """ "Bringing the total to 40", "leaving 20 still to be freed"."""
     if not captives.quantity or not sentence.first("release.looks_like"):
         return None
-    if match := sentence.before("release.total_so_far", captives.start):
-        return Frame(sentence, captives, "tally", match, Modality(Status.COMPLETED), kind=ReleaseKind.RUNNING_TOTAL)
+    inverted = sentence.at("release.total_after", captives.start - 2)
+    if match := inverted or sentence.before("release.total_so_far", captives.start):
+        counted = next(
+            (each for each in phrases(sentence) if match.start < each.start < match.end and each.description), None
+        )
+        agent = holder_after(sentence, match.start, match.end, ())
+        captives = replace(captives, description=counted.description, owner=counted.owner) if counted else captives
+        done = Modality(Status.COMPLETED)
+        return Frame(sentence, captives, "tally", match, done, agent, kind=ReleaseKind.RUNNING_TOTAL)
     if match := sentence.at("release.remaining_after", captives.start + 1):
         modality = Modality(Status.PLANNED, sentence.words(match))
         return Frame(sentence, captives, "remaining", match, modality, kind=ReleaseKind.REMAINING)

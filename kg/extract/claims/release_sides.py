@@ -69,6 +69,14 @@ def _stated(frame: Frame, context: Context) -> Direction:
         destination = None  # The Red Cross only carries them.
     holder = holder_after(sentence, captives.end, limit, context.sides.pair_at(sentence) or ())
     to = captives.owner or receiver or destination
+    if (
+        agent
+        and to
+        and allied(agent, to)
+        and frame.rule == "active"
+        and sentence.at("captives.own", captives.start + 1)
+    ):
+        to = None  # In "freed 30 of its men", "its" was taken for the subject's, and is the other side's.
     if agent and to and allied(agent, to):
         agent = None  # "Cuba freed 40 Cubans": the subject won their release.
     by = agent or holder
@@ -95,7 +103,12 @@ def _mark_two_ways(frame: Frame, direction: Direction) -> None:
     elif frame.rule != "in_return" and not captives.owner and not captives.named and not frame.against_frame:
         swapped = sentence.at("release.swap_word", trigger.start) and not sentence.first("release.for", end, end + 16)
         in_a_swap = direction.by is None and captives.plainly_captive and sentence.at("release.in_a_swap", end)
-        if swapped or in_a_swap or (mutual and captives.quantity):
+        if (
+            swapped
+            or in_a_swap
+            or (mutual and captives.quantity)
+            or sentence.first("release.both", captives.end, end + 3)
+        ):
             direction.by, direction.to, direction.both_ways = None, None, True
 
 
@@ -104,11 +117,18 @@ def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction
     sides, sentence = context.sides, frame.sentence
     near = sides.pair_at(sentence)
     pair = (sides.combatant(near[0]), sides.combatant(near[1])) if near else None
+    if direction.by is None and direction.to is None and pair and pair[0].is_group != pair[1].is_group:
+        # Between a state and an armed group, soldiers belong to the one and fighters to the other.
+        state, group = sorted(pair, key=lambda side: side.is_group)
+        if sentence.first("captives.of_a_group", frame.captives.start, frame.captives.end):
+            direction.fill(None, group)
+        elif sentence.first("captives.of_the_state", frame.captives.start, frame.captives.end):
+            direction.fill(group, state)
     if direction.by is None and direction.to is None and frame.modality.position is not None:
         # A side demands its own people, and refuses those of the other.
         owner = sentence.referents(sentence.before("cue_owner", frame.modality.position))
         side = owner[0].side if owner else doer(sentence, frame.modality.position)
-        if frame.modality.status is Status.DEMANDED:
+        if frame.modality.status is Status.DEMANDED and side and any(allied(side, each) for each in pair or ()):
             direction.fill(None, side)
         elif frame.modality.status is Status.REFUSED:
             direction.fill(side, None)

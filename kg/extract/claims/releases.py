@@ -26,7 +26,8 @@ def find(context: Context) -> Iterator[Release]:
     ]
     previous = ReleaseKind.GROUP
     for frame, direction in zip(found, directions(found, context), strict=True):
-        if (direction.by or direction.both_ways or (direction.to and context.sides.main)) and not _rescue(frame):
+        has_sides = direction.by or (direction.to and context.sides.main)
+        if (has_sides or (direction.both_ways and frame.captives.quantity)) and not _rescue(frame):
             previous = _kind(frame, previous)
             yield from _releases(frame, direction, previous, context)
 
@@ -46,8 +47,10 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
     if ordinary and not sentence.first("release.swap_context"):
         return False
     counted = captives.quantity is not None
-    if not counted and not frame.modality.stated:
+    if not counted and not _worth_keeping_uncounted(frame):
         return False
+    if frame.rule == "participle" and sentence.before("release.rate_before", captives.start):
+        return False  # "A day's pause for every ten freed"
     if captives.plainly_captive:
         return True
     weak = frame.rule in ("back", "home", "swap", "in_return", "split") or sentence.at(
@@ -61,6 +64,15 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
             and context.captivity_words > _CAPTIVITY_WORDS
         )
     return context.captivity_words >= _CAPTIVITY_WORDS or bool(sentence.first("release.captivity_word"))
+
+
+def _worth_keeping_uncounted(frame: Frame) -> bool:
+    """With no number, only a plain statement of its own makes a claim: most such phrases refer back to another."""
+    captives = frame.captives
+    if not frame.modality.stated or frame.sentence.before("release.within_a_phrase", captives.start):
+        return False
+    by_whom = frame.sentence.form(frame.trigger.end) == "by"
+    return bool(captives.named) or by_whom or frame.rule in ("active", "passive", "back", "nominal", "in_return")
 
 
 def _rescue(frame: Frame) -> bool:
@@ -82,9 +94,10 @@ def _rescue(frame: Frame) -> bool:
 
 
 def _running(frame: Frame) -> bool:
-    """In "freed two, bringing the total to four", what follows is about the four alone."""
-    tally = frame.sentence.first("release.total_so_far", frame.captives.end)
-    return bool(frame.sentence.first("release.running", 0, tally.start if tally else None))
+    """A sign such as "so far" does not reach back past a tally or a new report."""
+    sentence, end = frame.sentence, max(frame.captives.end, frame.trigger.end)
+    following = sentence.first("release.next_report", end)
+    return bool(sentence.first("release.running", 0, following.start if following else None))
 
 
 def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Context) -> Iterator[Release]:

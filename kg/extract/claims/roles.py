@@ -19,12 +19,19 @@ _FUNCTIONS = {
 def find(context: Context) -> list[Role]:
     roles = [role for post in context.document.posts if (role := _from_title(post))]
     last_team: Referent | None = None
+    about_talks = any(sentence.first("talks.noun") for sentence in context.document.sentences)
     for sentence in context.document.sentences:
         if word := sentence.first("role.any_team"):
             opening = sentence.referents(sentence.first("role.sender", 0, word.start))
-            last_team = _team_at(sentence, word) or (opening[0].side if opening else None) or last_team
-            roles += _team_members(sentence, last_team)
+            last_team = (
+                (_team_at(sentence, word) if sentence.form(word.start) != "side" else None)
+                or (opening[0].side if opening else None)
+                or last_team
+            )
+            roles += _team_members(sentence, last_team, about_talks)
             roles += _delegations(sentence, context)
+    if context.document.is_about_something_else:
+        roles = [role for role in roles if role.function is not Function.NEGOTIATOR]  # Of trade, or of pay.
     # One claim for each role. A mention that does not say for whom adds nothing to one that does.
     stated = {(role.holder, role.function) for role in roles if role.principal and not role.inferred}
     distinct: dict[tuple[object, ...], Role] = {}
@@ -68,10 +75,12 @@ def _leads(post: Post) -> bool:
     )
 
 
-def _team_members(sentence: Sentence, last_team: Referent | None) -> Iterator[Role]:
+def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: bool) -> Iterator[Role]:
     for rule in ("role.team_led_by", "role.leads_team", "role.team_includes"):
         for match in sentence.find(rule):
             word = sentence.first("role.any_team", match.start) or match
+            if not about_talks and not sentence.at("role.team_word", word.start):
+                continue  # Only in news of talks is a "team" a negotiating team.
             team = _team_at(sentence, word)
             for holder in sentence.referents(match.get("holder")):
                 if holder.kind is not ActorKind.PERSON:
@@ -92,7 +101,7 @@ def _team_members(sentence: Sentence, last_team: Referent | None) -> Iterator[Ro
 
 def _team_at(sentence: Sentence, word: Match) -> Referent | None:
     owner = sentence.before("role.team_owner", word.start) or sentence.at("role.team_from", word.end)
-    return next((referent.side for referent in reversed(sentence.referents(owner)) if referent.side), None)
+    return next((referent.side for referent in reversed(sentence.meant(owner)) if referent.side), None)
 
 
 def _delegations(sentence: Sentence, context: Context) -> Iterator[Role]:

@@ -14,7 +14,8 @@ _STEPS = {"last": -1, "this": 0, "next": 1}
 
 def mark_dates(sentence: Sentence) -> None:
     for match in sentence.backwards("date.phrase"):
-        sentence.merge(match.start, match.end, "@date")
+        if not (match.end - match.start == 1 and sentence.at("date.surname", match.start - 1)):
+            sentence.merge(match.start, match.end, "@date")
 
 
 def date_of(sentence: Sentence, start: int, end: int, published: str | None, *, future: bool = False) -> When | None:

@@ -49,13 +49,5 @@ def actor_at(sentence: Sentence, head: int) -> Referent | None:
 def acting_side(sentence: Sentence, verb: int) -> Referent | None:
     """The party behind a verb's subject."""
     position = subject(sentence, verb)
-    for _ in range(2):
-        if position is None:
-            return None
-        if sentence.form(position) not in ("it", "they"):
-            actor = actor_at(sentence, position)
-            return actor.side if actor else None
-        # "Cuba said it had": the pronoun repeats the subject of the reporting verb.
-        reporting = [match.start for match in sentence.find("verb.reporting", 0, position)]
-        position = subject(sentence, reporting[-1]) if reporting else None
-    return None
+    actor = None if position is None else sentence[position].antecedent or actor_at(sentence, position)
+    return actor.side if actor else None

@@ -24,6 +24,8 @@ _PLAIN_PUNCTUATION = str.maketrans("‘’“”„«»–‑‐\n", '\'\'"""""-
 _SPACED_INITIALS = re.compile(r"\b([A-Z]|[ap])\. ([A-Z]|m)\.")
 _LONG_WORD = re.compile(rf"\S{{{_MAX_WORD_CHARACTERS},}}")
 _SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
+# Plurals with these endings are mostly people: miners, reservists, businessmen.
+_AGENTS = re.compile(r"\w{3}(?:ers|ors|ists|men|ants|ees|ians)$")
 _OPENERS = ("DT", "PRP", "PRP$", "CC", "IN", "RB", "EX", "WRB")
 
 
@@ -99,5 +101,6 @@ def _only_attributes(token: Token) -> bool:
 
 def _unit(token: Token, start: int) -> Unit:
     form = token.lower_.lstrip("@") or "at"  # Forms that start with @ are reserved for merged units.
-    line = sketch_line(form, token.lemma_.lower().lstrip("@"), token.tag_, token.text[0].isupper())
+    lemma = "@agents" if token.tag_ == "NNS" and _AGENTS.search(form) else token.lemma_.lower().lstrip("@")
+    line = sketch_line(form, lemma, token.tag_, token.text[0].isupper())
     return Unit(form, token.text, start, start + len(token), [token], line)

@@ -3,6 +3,7 @@
     word  ~lemma  :TAG  word:TAG     one word, by its lower-case form, its lemma or its Penn tag
     Cap  _                           any capitalised word; any word
     @party  @num  @date ...          a name, number or date that an earlier step merged into one unit
+    ~@agents                         a plural whose ending suggests people
     <name>                           another pattern; a list in the TOML is a choice, and a table prefixes names
     a b   a | b   ( )   ? * + {0,3}  sequence, choice, grouping and repetition, with ? after it for the fewest
     (name= ...)   (! ...)  (& ...)   a capture; what must not follow; what must follow

@@ -41,8 +41,12 @@ def of_verb(sentence: Sentence, verb: int) -> Modality:
     if kind == "dependent" or (kind == "past" and not group and sentence.before("verb.subjunctive", verb)):
         return _of_infinitive(sentence, first, outer)
     if kind == "past":
-        denial = sentence.before("denial", first)
-        return Modality(Status.REFUSED, sentence[denial.start].text) if denial else Modality(Status.COMPLETED)
+        denial = sentence.before("denial", first) or sentence.first("called_false", verb)
+        return (
+            Modality(Status.REFUSED, sentence.text(denial.start, denial.start + 2))
+            if denial
+            else Modality(Status.COMPLETED)
+        )
     if kind:
         own = Modality(Status(kind), sentence.text(first, verb) or None)
         # In "they demanded 20 and would free 5", the demand does not reach the second verb.
@@ -86,6 +90,10 @@ def of_noun(sentence: Sentence, start: int, end: int) -> Modality:
         and sentence.before("verb.auxiliaries", outer.position)
     ):
         return of_verb(sentence, outer.position)  # "Will complete the release" has not completed it.
+    if outer and outer.status is Status.COMPLETED and sentence.first("clause.unreal", outer.position or 0, start):
+        outer = None
+    if sentence.before("clause.purpose", start) and (outer is None or outer.status is Status.COMPLETED):
+        return Modality(None, stated=False)  # "Met to secure the release of 40" is an aim.
     if outer:
         return outer
     if predicate := sentence.which("predicate", end):

@@ -30,6 +30,7 @@ class Unit:
     tokens: list[Token]
     line: str
     referent: Referent | None = None
+    antecedent: Referent | None = None
     quantity: Quantity | None = None
     quoted: bool = False
 
@@ -92,6 +93,11 @@ class Sentence:
 
     def referents(self, match: Match | None) -> list[Referent]:
         return [unit.referent for unit in self.units[match.start : match.end] if unit.referent] if match else []
+
+    def meant(self, match: Match | None) -> list[Referent]:
+        """The referents, and whom "it" or "their" stands for."""
+        units = self.units[match.start : match.end] if match else []
+        return [referent for unit in units if (referent := unit.referent or unit.antecedent)]
 
     def merge(self, start: int, end: int, form: str, referent: Referent | None = None) -> Unit:
         """Makes one unit of several. Later positions shift, so merge from the right."""
