@@ -48,7 +48,8 @@ def read(article: Article, labels: Labels, extractor: Extractor, listed: bool) -
     score = scorer()
     facts = list(score.labelled_facts(labels))
     numbers: dict[tuple[str, frozenset[str]], int] = {}
-    rows, bags = [], []
+    rows: list[tuple[int, int, Features]] = []
+    bags: list[tuple[str, str]] = []
     for mention, choice in enumerate(event_choices(extractor.document(article))):
         task = TASKS[choice.mention.kind]
         for pair in choice.pairs:
@@ -66,7 +67,9 @@ def read(article: Article, labels: Labels, extractor: Extractor, listed: bool) -
 class Problem:
     def __init__(self, readings: list[Reading], names: list[str]) -> None:
         column = {name: number for number, name in enumerate(names)}
-        cells, mention_of, bag_of = [], [], []
+        cells: list[tuple[int, int, float]] = []
+        mention_of: list[int] = []
+        bag_of: list[int] = []
         self.bags: list[tuple[str, str, bool]] = []
         for reading in readings:
             first_mention = mention_of[-1] + 1 if mention_of else 0

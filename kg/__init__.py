@@ -7,6 +7,7 @@ from kg.errors import CorrectionError, InputError, ModelError, NotFoundError, Pa
 from kg.library.building import BuildReport
 from kg.library.extraction import extract_claims
 from kg.library.store import Store
+from kg.read import Input
 from kg.records import Article
 from kg.store.endpoint import query_endpoint
 
@@ -14,6 +15,7 @@ __all__ = [
     "Article",
     "BuildReport",
     "CorrectionError",
+    "Input",
     "InputError",
     "ModelError",
     "NotFoundError",

@@ -77,6 +77,7 @@ def test_not_negotiators(says, text):
         ("Kenyan President Amos Wekesa spoke.", ["Kenya"]),
         ("ELN leader Amos Wekesa spoke.", ["ELN"]),
         ("Amos Wekesa, the head of Kenya's National Peace Council, spoke.", ["National Peace Council"]),
+        ("Noel Kabuya, an aide to Amos Wekesa who is the head of Kenya's Peace Council, spoke.", ["Peace Council"]),
         ("Kenyan Vice President Amos Wekesa spoke.", []),
         ("Amos Wekesa, a senior ELN commander, spoke.", []),
     ],

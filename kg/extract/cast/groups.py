@@ -17,8 +17,8 @@ def mark(document: Document) -> None:
             name = match.get("name")
             if name and (sentence.before("group.introduced", name.start) or _is_a_name(sentence, name, document)):
                 _introduce(sentence, match, name, spellings)
-    for name in _acting_like_groups(document):
-        spellings.add(spellings.get(name) or Referent(ActorKind.PARTY, name), name)
+    for label in _acting_like_groups(document):
+        spellings.add(spellings.get(label) or Referent(ActorKind.PARTY, label), label)
     for sentence in document.sentences:
         spellings.mark(sentence, "@party")
     _place_groups(document)

@@ -78,6 +78,16 @@ class Sides:
             near |= {unit.side: weight for unit in earlier.units if unit.side and unit.form != "@place"}
         return near
 
+    def takes_part(self, party: Referent | None) -> bool:
+        """Whether it is in the conflict, rather than a country whose nationals were caught up in it."""
+        return party is not None and any(
+            self.enmity(party, other) > 1 or party in (self.main or ()) for other in self.parties
+        )
+
+    def holder_for(self, receiver: Referent | None) -> Referent | None:
+        """Who holds the captives that are given in return for this side's."""
+        return self.combatant(receiver) if receiver and self.takes_part(receiver) else None
+
     def combatant(self, party: Referent) -> Referent:
         """Who holds and swaps captives on this side: the group that fights for a people, or a proxy's sponsor."""
         for sponsor in self.parties:

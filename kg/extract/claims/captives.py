@@ -72,6 +72,8 @@ def _described(sentence: Sentence, start: int, match: Match, quantity: Quantity 
     if not owners and (own := sentence.at("captives.own", match.start)):
         owners = [referent.side for referent in sentence.meant(own) if referent.side]
     dual = len(owners) > 1 and sentence.first("captives.dual", who.start, who.end)
+    if dual and sentence.form(dual.start) == "@party":
+        owners.reverse()  # "US-Iranian" puts first the side that "Iranian-American" puts last.
     return Captives(
         start,
         match.end,

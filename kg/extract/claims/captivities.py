@@ -32,7 +32,7 @@ def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
         rule = "remain"
     else:
         return None
-    return None if sentence.first("captivity.over", match.start - 3, match.end) else (rule, match)
+    return None if sentence.first("captivity.over", match.start - 4, match.end) else (rule, match)
 
 
 def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:

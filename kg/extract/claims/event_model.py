@@ -17,7 +17,7 @@ from kg.extract.text.referent import Referent
 
 WEIGHTS = Path(__file__).parents[1] / "rules" / "event_weights.json"
 # An event needs one mention this sure. Less sure mentions of the same pair then count as further evidence.
-SURE = 0.45
+SURE = 0.5
 _PLAUSIBLE = 0.25
 _CLEAR_FAVOURITE = 0.8
 

@@ -52,6 +52,7 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
             or _in_return(sentence, captives, previous)
             or _after_noun(sentence, captives)
             or _wanted(sentence, captives)
+            or _itemised(sentence, captives)
         )
         if frame is None:
             waiting = [captives]
@@ -77,9 +78,10 @@ def _after_trigger(sentence: Sentence, captives: Captives) -> Frame | None:
         trigger = match.groups["trigger"]
         if sentence.before("release.as_adjective", trigger.start) or (rule == "along" and not captives.quantity):
             return None
-        side = None if sentence.before("release.passive_before", trigger.start) else doer(sentence, trigger.start)
+        side = None if sentence.before("release.no_doer", trigger.start) else doer(sentence, trigger.start)
         frame = Frame(sentence, captives, rule, trigger, qualifiers.of_verb(sentence, trigger.start))
-        receives = sentence.at("release.receiving", trigger.start) or (rule == "back" and side is captives.owner)
+        own = side is captives.owner or sentence.before("release.with_effort", trigger.start)
+        receives = sentence.at("release.receiving", trigger.start) or (rule == "back" and own)
         return replace(frame, receiver=side) if receives else replace(frame, agent=side)
     return None
 
@@ -92,7 +94,10 @@ def _after_noun(sentence: Sentence, captives: Captives) -> Frame | None:
     trigger = match.groups["trigger"]
     owner = sentence.referents(sentence.before("release.owner", trigger.start) or match.get("agent"))
     modality = qualifiers.of_noun(sentence, trigger.start, captives.end)
-    return Frame(sentence, captives, "nominal", trigger, modality, agent=owner[-1].side if owner else None)
+    frame = Frame(sentence, captives, "nominal", trigger, modality, agent=owner[-1].side if owner else None)
+    if sentence.form(trigger.start) == "return" and (announced := sentence.before("release.announcing", trigger.start)):
+        return replace(frame, receiver=doer(sentence, announced.start))
+    return frame
 
 
 def _wanted(sentence: Sentence, captives: Captives) -> Frame | None:
@@ -103,6 +108,13 @@ def _wanted(sentence: Sentence, captives: Captives) -> Frame | None:
     trigger = match.groups["trigger"]
     modality = Modality(Status.DEMANDED, sentence.words(trigger))
     return Frame(sentence, captives, "wanted", trigger, modality, receiver=doer(sentence, trigger.start))
+
+
+def _itemised(sentence: Sentence, captives: Captives) -> Frame | None:
+    """ "The freed hostages include 13 women"."""
+    match = sentence.before("release.frame.itemised", captives.start) if captives.quantity else None
+    done = Modality(Status.COMPLETED)
+    return Frame(sentence, captives, "itemised", match.groups["trigger"], done, part=True) if match else None
 
 
 def _one_for_one(sentence: Sentence) -> Iterator[Frame]:
@@ -172,6 +184,9 @@ def _continued(sentence: Sentence, captives: Captives, previous: Frame | None) -
 def _in_return(sentence: Sentence, captives: Captives, previous: Frame | None) -> Frame | None:
     """ "... in exchange for 40", "swapped 10 for 40"."""
     match = sentence.before("release.frame.in_return", captives.start)
+    if match is None and previous and captives.quantity and captives.description:
+        match = sentence.before("release.bare_for", captives.start, previous.captives.end)
+        match = match if match and match.start == previous.captives.end else None
     if match is None:
         return None
     trigger = match.groups["trigger"]

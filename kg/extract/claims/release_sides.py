@@ -32,26 +32,35 @@ class Direction:
 
 
 def directions(frames: Sequence[Frame], context: Context) -> list[Direction]:
+    sides = context.sides
     found = {id(frame): _stated(frame, context) for frame in frames}
     stated = [(_noun(frame), replace(found[id(frame)])) for frame in frames if found[id(frame)].by]
     for frame in frames:
         # In "X were freed in exchange for Y", what is said of Y also tells about X.
         direction, other = found[id(frame)], found.get(id(frame.against_frame))
         if other and not other.both_ways and direction.to:
-            other.fill(context.sides.combatant(direction.to), direction.by)
+            other.fill(sides.holder_for(direction.to), direction.by)
     previous: Direction | None = None
     for frame in frames:
         direction = found[id(frame)]
         if same := found.get(id(frame.with_frame)):
             direction.fill(same.by, same.to)
         elif (other := found.get(id(frame.against_frame))) and not other.both_ways:
-            direction.fill(context.sides.combatant(other.to) if other.to else None, other.by)
-        elif (frame.kind or frame.captives.description is None) and previous and direction.by in (None, previous.by):
-            direction.fill(previous.by, previous.to)
+            direction.fill(sides.holder_for(other.to), other.by)
+        elif _refers_back(frame) and previous and direction.by in (None, previous.by):
+            direction.fill(previous.by, previous.to if sides.takes_part(previous.to) else None)
         if not direction.both_ways:
             _infer(frame, direction, stated, context)
         previous = direction
     return [found[id(frame)] for frame in frames]
+
+
+def _refers_back(frame: Frame) -> bool:
+    """ "Another 20" and "the prisoners" are more of those just mentioned."""
+    captives = frame.captives
+    return bool(frame.kind or frame.sentence.at("captives.the_same", captives.start)) or not (
+        captives.description or captives.named
+    )
 
 
 def _stated(frame: Frame, context: Context) -> Direction:
@@ -67,7 +76,11 @@ def _stated(frame: Frame, context: Context) -> Direction:
     destination = next((r.side for r in sentence.referents(sentence.first("release.destination", end, limit))), None)
     if destination and (destination in context.sides.mediators or destination.is_organisation):
         destination = None  # The Red Cross only carries them.
-    holder = holder_after(sentence, captives.end, limit, context.sides.pair_at(sentence) or ())
+    combatants = context.sides.pair_at(sentence) or ()
+    holder = holder_after(sentence, captives.end, limit, combatants)
+    holder = holder or next(
+        iter(sentence.referents(sentence.first("captives.of_a_place", captives.start, captives.end))), None
+    )
     to = captives.owner or receiver or destination
     if (
         agent
@@ -154,7 +167,14 @@ def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction
     if len(holders := {other.by for _, other in stated}) == 1 and not frame.against_frame:
         direction.fill(holders.pop(), None)
     if by := direction.by:
-        direction.fill(None, _commonest(other.to for noun, other in stated if other.by is by and noun == _noun(frame)))
+        direction.fill(
+            None,
+            _commonest(
+                other.to
+                for noun, other in stated
+                if other.by is by and noun == _noun(frame) and sides.takes_part(other.to)
+            ),
+        )
         direction.fill(None, sides.opponent(by, sentence))
 
 

@@ -97,7 +97,8 @@ def _running(frame: Frame) -> bool:
     """A sign such as "so far" does not reach back past a tally or a new report."""
     sentence, end = frame.sentence, max(frame.captives.end, frame.trigger.end)
     following = sentence.first("release.next_report", end)
-    return bool(sentence.first("release.running", 0, following.start if following else None))
+    start = max((match.end for match in sentence.find("release.earlier_report", 0, frame.captives.start)), default=0)
+    return bool(sentence.first("release.running", start, following.start if following else None))
 
 
 def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Context) -> Iterator[Release]:

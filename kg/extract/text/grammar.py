@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _SHARES_SUBJECT = ("conj", "xcomp", "advcl", "acomp", "pcomp", "prep", "ccomp", "dep", "dobj", "pobj", "attr")
+_ADDRESSING = ("accuse", "thank", "praise", "blame", "criticize", "criticise")
 _RELATIVES = ("who", "which", "that")
 
 
@@ -32,6 +33,13 @@ def _subject(verb: Token) -> Token | None:
             return found
         if verb.dep_ == "xcomp" and (told := [child for child in verb.head.children if child.dep_ == "dobj"]):
             return told[0]  # "urged Cuba to free"
+        accuser = verb.head.head
+        if (
+            verb.dep_ == "pcomp"
+            and accuser.lemma_ in _ADDRESSING
+            and (told := [c for c in accuser.children if c.dep_ == "dobj"])
+        ):
+            return told[0]  # "accused Cuba of holding"
         if verb.dep_ not in _SHARES_SUBJECT:
             return None
         verb = verb.head
