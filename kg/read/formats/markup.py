@@ -22,6 +22,8 @@ NEVER_TEXT = ("script", "style", "template", "svg", "figcaption", "button", "sel
 def parse_html(markup: str) -> Element:
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     markup = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", markup)  # lxml parses these but cannot move them.
+    # A browser shows what follows a stray end of the page, and a line break parts the words around it.
+    markup = re.sub(r"(?i)</(?:body|html)\s*>|(?=<br\b)", " ", markup)
     tree = etree.fromstring(markup.encode("utf-8", "ignore") or b" ", parser)
     if tree is None:
         return html.Element("html")

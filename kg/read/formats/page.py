@@ -16,11 +16,11 @@ from kg.read.formats.markup import Element, paragraphs, parse_html, text_of
 from kg.read.formats.page_facts import page_facts
 from kg.read.limits import MAX_RECORD_CHARACTERS, too_long, whole
 from kg.read.problem import NotAnArticle
-from kg.read.text.dates import dates_in
 from kg.read.text.decoding import decode
 from kg.read.text.heading import take_heading
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
+_MIN_UNDATED_CHARACTERS = 100  # Less is a notice that the page is missing, or that it needs a script.
 
 # What it would log is reported as a Problem, with the file's name.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
@@ -40,14 +40,16 @@ def read_mhtml(file: File) -> Draft:
 def _page(markup: str, where: str, url: str | None) -> Draft:
     tree = parse_html(markup)
     saved_from = _SAVED_FROM.search(markup[:2_000])
-    facts = page_facts(tree, where, url and str(url))
-    headings = {text_of(heading) for heading in tree.iter("h1")}
-    remove_furniture(tree)
+    facts, heading = page_facts(tree, where, url and str(url))
+    headings = {facts.title, *map(text_of, tree.iter("h1"))}
+    remove_furniture(tree, heading)
     body = [text for text in _main_text(tree) if not is_pointer(text) and " ".join(text.split()) not in headings]
-    if not body:
+    text = "\n\n".join(body)
+    if len(facts.text) > 2 * len(text):  # The markup has only the opening, and a script would show the rest.
+        text = facts.text
+    if len(text) < (1 if facts.date else _MIN_UNDATED_CHARACTERS):
         raise NotAnArticle("no article was found in the page; it may need JavaScript or a login")
-    draft = take_heading(replace(facts, text="\n\n".join(body)), headline=False)
-    return replace(draft, date=draft.date or _shown_date(markup), url=draft.url or (saved_from and saved_from[1]))
+    return take_heading(replace(facts, text=text, url=facts.url or (saved_from and saved_from[1])), headline=False)
 
 
 def _main_text(tree: Element) -> list[str]:
@@ -57,15 +59,3 @@ def _main_text(tree: Element) -> list[str]:
     if document is None or isinstance(document, dict):
         return []
     return with_missed_paragraphs(list(paragraphs(document.body)), tree)
-
-
-def _shown_date(markup: str) -> str | None:
-    """A date in an element that is marked as one, outside the menus and teasers."""
-    tree = parse_html(markup)
-    marked = "//*[contains(@class, 'date') or contains(@class, 'publish') or contains(@class, 'byline')]"
-    for element in tree.xpath(f"{marked}[not(ancestor::aside or ancestor::nav or ancestor::footer or ancestor::a)]")[
-        :20
-    ]:
-        if len(text := text_of(element)) < 200 and (found := dates_in(text)):
-            return found[0]
-    return None
