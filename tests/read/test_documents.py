@@ -1,11 +1,10 @@
-"""Headings of texts, and the article in a page or a Word file."""
+"""Headings of texts, and the article in a Word file."""
 
 import io
-import json
 
 import docx
 import pytest
-from read.forms import MARKUP, PARAGRAPHS, TEXT, TITLE, URL, page
+from read.forms import PARAGRAPHS, TEXT, TITLE
 
 
 @pytest.mark.parametrize(
@@ -20,6 +19,9 @@ from read.forms import MARKUP, PARAGRAPHS, TEXT, TITLE, URL, page
         (f"{TITLE}\nBy Lena Okafor and Samir al-Haddad | March 14, 2024\n", TITLE, "2024-03-14"),
         (f"{TITLE}\nBy Lena Okafor, 14 March 2024\n\n", TITLE, "2024-03-14"),
         (f"{TITLE}\nUpdated 15 March 2024\nPublished 14 March 2024\n\n", TITLE, "2024-03-14"),
+        (f"{TITLE}\nBy Lena Okafor on March 14, 2024\n\n", TITLE, "2024-03-14"),
+        (f"{TITLE}\nPublished: March 14, 2024 | Updated: March 16, 2024\n\n", TITLE, "2024-03-14"),
+        (f"{TITLE}\nMarch 14, 20245:32 PM GMT+1Updated 2 years ago\n\n", TITLE, "2024-03-14"),
         ("---\ntitle: Swap: what we know\ndate: 14 March 2024\n---\n", "Swap: what we know", "2024-03-14"),
     ],
 )
@@ -50,38 +52,49 @@ def test_a_date_line_below_a_standfirst(read_file):
     assert (article.date, article.text) == ("2024-03-14", f"The swap took a year.\n\n{TEXT}")
 
 
-def test_a_page_has_its_address_and_its_file_names_it(read_file):
-    article = read_file("swap.html", page()).article
-    assert (article.id, article.url) == ("swap", URL)
+def test_a_date_line_below_a_bare_name(read_file):
+    article = read_file("a.txt", f"{TITLE}\nLena Okafor\nAndes Wire\nMarch 14, 2024\n\n{TEXT}").article
+    assert (article.date, article.text) == ("2024-03-14", f"Lena Okafor\nAndes Wire\n\n{TEXT}")
 
 
-def test_the_publishers_own_day_wins_over_utc(read_file):
-    linked = json.dumps({"@graph": [{"@type": "NewsArticle", "datePublished": "2024-03-15T04:30:00Z"}]})
-    head = f'<script type="application/ld+json">{linked}</script>'
-    assert read_file("a.html", page(head=head)).article.date == "2024-03-15"
-    head += '<meta property="article:published_time" content="2024-03-14T23:30:00-05:00">'
-    assert read_file("a.html", page(head=head)).article.date == "2024-03-14"
+def test_a_date_that_wrapping_left_alone_on_a_line_is_prose(read_file):
+    article = read_file("a.txt", f"{TITLE}\n\nThe truce was signed in Havana on\n14 June 2023\nand it holds.").article
+    assert (article.date, "14 June 2023" in article.text) == (None, True)
 
 
-def test_a_page_without_a_date_stays_undated(read_file):
-    head = '<meta property="article:modified_time" content="2025-01-01T00:00:00Z">'
-    assert read_file("a.html", page(head=head)).article.date is None
+def test_a_hyphen_before_a_word_survives_wrapping(read_file):
+    assert (
+        read_file("a.txt", "The Cuban-\nled talks are continu-\ning.").article.text
+        == "The Cuban-led talks are continuing."
+    )
 
 
-def test_paragraphs_above_a_paywall_are_kept(read_file):
-    first, *rest = (f'<div class="part"><p class="copy">{paragraph}</p></div>' for paragraph in PARAGRAPHS)
-    assert read_file("a.html", page(f'<div class="teaser">{first}</div>{"".join(rest)}')).article.text == TEXT
+def test_a_paragraph_between_rules_is_no_front_matter(read_file):
+    assert TEXT in read_file("a.txt", f"---\nSwap: what we know\n\n{TEXT}\n\n---\nEnds.").article.text
 
 
-def test_a_link_in_a_sentence_stays_and_a_box_of_teasers_goes(read_file):
-    body = MARKUP.replace("Cuba", '<a class="related" href="/cuba">Cuba</a>')
-    body += '<div class="related-stories"><p>Chile freed 8 prisoners.</p></div>'
-    assert read_file("a.html", page(body)).article.text == TEXT
+@pytest.mark.parametrize(
+    ("opening", "publisher"),
+    [("BOGOTA, March 14. /Andes/. The", "Andes"), ("ELN (National Liberation Army) - which is old - and the", None)],
+)
+def test_the_agency_of_a_dateline(read_file, opening, publisher):
+    assert read_file("a.txt", f"{opening} army met.").article.publisher == publisher
 
 
-def test_a_declared_legacy_encoding(read_file):
-    markup = page(f"<p>{PARAGRAPHS[0]} The envoy was Łukasz Wróbel.</p>", head='<meta charset="iso-8859-2">')
-    assert "Łukasz Wróbel" in read_file("a.html", markup.encode("iso-8859-2")).article.text
+def test_word_with_a_cover_sheet(read_file):
+    document = docx.Document()
+    for row, cells in zip(document.add_table(2, 2).rows, [("Date", "14 March 2024"), ("Source:", "Desk")], strict=True):
+        row.cells[0].text, row.cells[1].text = cells
+    document.add_heading(TITLE, 1)
+    document.add_paragraph(PARAGRAPHS[0])
+    document.save(output := io.BytesIO())
+    article = read_file("a.docx", output.getvalue()).article
+    assert (article.title, article.date, article.publisher, article.text) == (
+        TITLE,
+        "2024-03-14",
+        "Desk",
+        PARAGRAPHS[0],
+    )
 
 
 def test_word_reads_tracked_changes_as_accepted_and_drops_captions(read_file):

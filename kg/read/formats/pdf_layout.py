@@ -6,9 +6,10 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from kg.read.text.wrapping import ends_sentence, joint
+from kg.read.text.wrapping import ends_sentence, is_hyphenated, joint, words_in
 
 _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,3}(?: ?(?:of|/) ?\d+| ?[-–])?", re.IGNORECASE)
+_PRINTED_AT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? \d\d?:\d\d")  # A browser stamps each page that it prints.
 
 
 class Line(NamedTuple):
@@ -27,12 +28,12 @@ def as_paragraphs(pages: list[list[Line]]) -> str:
     margins: dict[int, float] = {}
     for line in lines:
         margins[_column(line)] = max(margins.get(_column(line), 0), line.right)
-    words = set(re.findall(r"\w+", " ".join(line.text for line in lines).lower()))
+    words = words_in(" ".join(line.text for line in lines))
     parts = []
     for line, following in pairwise(lines):
         if not _continues(line, following, leading, margins[_column(line)]):
             parts.append(f"{line.text}\n\n")
-        elif _is_hyphenated(line.text, following.text, words):
+        elif is_hyphenated(line.text, following.text, words):
             parts.append(line.text[:-1])
         else:
             parts.append(line.text + joint(line.text))
@@ -48,12 +49,12 @@ def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
         return re.sub(r"\d+", "0", line.text)
 
     repeats = Counter(text for page in pages for text in {shape(line) for line in page if line.in_margin})
-    return [
-        line
-        for page in pages
-        for line in page
-        if not (line.in_margin and (repeats[shape(line)] > max(1, len(pages) / 2) or _PAGE_NUMBER.fullmatch(line.text)))
-    ]
+
+    def is_running(line: Line) -> bool:
+        repeated = repeats[shape(line)] > max(1, len(pages) / 2)
+        return bool(repeated or _PAGE_NUMBER.fullmatch(line.text) or _PRINTED_AT.match(line.text))
+
+    return [line for page in pages for line in page if not (line.in_margin and is_running(line))]
 
 
 def _continues(line: Line, following: Line, leading: float, margin: float) -> bool:
@@ -68,12 +69,3 @@ def _continues(line: Line, following: Line, leading: float, margin: float) -> bo
     next_word = (len(following.text.split()[0]) + 1) * width / len(line.text)
     slack = 0 if ends_sentence(line.text) else 0.15 * (margin - line.left)
     return line.right + next_word + slack >= margin
-
-
-def _is_hyphenated(line: str, following: str, words: set[str]) -> bool:
-    """Whether a hyphen is the typesetter's: the word occurs whole elsewhere, or what follows is only an ending."""
-    start, end = re.search(r"(\w+)(?:-|\xad)$", line[-40:]), re.match(r"[a-z]+", following)
-    if not (start and end):
-        return False
-    ending = re.fullmatch(r"\w?(?:ing|ed|ers?|ions?|ments?|ly|ors?|ties|ity|al|ates?|ages?|ences?|ances?)", end[0])
-    return line.endswith("\xad") or (start[1] + end[0]).lower() in words or bool(ending)

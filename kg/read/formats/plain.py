@@ -14,6 +14,7 @@ from kg.read.text.normalise import clean
 from kg.read.text.wrapping import ends_sentence, joint
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_PARAGRAPH = re.compile(r"""^(?![\w -]{1,40}[:=])[^\s#-].{40,}[.!?]["”]?$""", re.MULTILINE)
 _KEY_AND_VALUE = re.compile(r"^([\w -]{1,40})[:=][ \t]*(.*)$", re.MULTILINE)
 
 
@@ -46,7 +47,8 @@ def _with_front_matter(file: File) -> Draft:
         raise too_long()
     text = re.sub(r"\r\r?\n?" if "\n" in text else "\r", "\n", text).lstrip("\ufeff").replace("\0", "")
     match = _FRONT_MATTER.match(text)
-    if not match or not (record := _front_matter(match[1], match[2])):
+    # Rules above and below a paragraph look like the fences of front matter.
+    if not match or _PARAGRAPH.search(match[2]) or not (record := _front_matter(match[1], match[2])):
         return Draft(where=file.where, text=text)
     return replace(Fields(file.columns).draft(record.items(), file.where), text=text[match.end() :])
 

@@ -22,6 +22,9 @@ _YEAR_LAST = re.compile(r"(?:[A-Za-z]+,? )?(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d
 _UNIX_TIME = re.compile(r"(\d{9}|1\d{9})(?:\d{3}|\.\d+)?")
 _SPREADSHEET_DAY = re.compile(r"([2-5]\d{4})(?:[.,]\d+)?")
 _LABEL = re.compile(r"(?i)^(?:(?:first |last )?(?:published|posted|updated|dated?|filed|issued)(?: on| at)?\b:? ?)")
+_REVISION = re.compile(
+    rf"(?i)[ |·•,;/(-]*(?:last )?(?:updated|modified)(?::| (?:on |at )?(?:\d|an? |{MONTH}\b|\w+day)).*"
+)
 _CLOCK = re.compile(
     r"\b(?:\d\d?(?:[:.]\d\d){0,2} ?(?i:[ap]\.?m\b\.?)|\d\d?(?::\d\d){1,2}(?:\.\d+)?|\d\d\.\d\d(?= [A-Z]{2}))"
     r"(?: ?(?:Z|[A-Z]{1,4}T|UTC?|MSK)\b)?(?: ?[-+]\d\d?:?\d{0,2})?(?: \([A-Za-z ]+\))?"
@@ -74,7 +77,9 @@ def is_ambiguous(written: str) -> bool:
 
 def _plain(written: str) -> str:
     text = re.sub("[\u200b-\u200f\ufeff]", "", re.sub("[‐-―−]", "-", written[: 2 * _MAX_CHARACTERS]))
-    return _LABEL.sub("", " ".join(text.split())).lstrip("'")
+    text = _LABEL.sub("", " ".join(text.split())).lstrip("'")
+    # Copying a page runs the year into the time of day, and brings the time of the last revision along.
+    return _REVISION.sub("", re.sub(rf"(?<=, {_YEAR})(?=\d\d?:\d\d)", " ", text))
 
 
 def _parts(text: str, day_first: bool | None) -> tuple[int, ...] | None:
