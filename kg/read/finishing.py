@@ -1,6 +1,7 @@
 """Drafts to articles: dates settled, gaps filled, text normalised and its language checked."""
 
 import pickle
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -53,6 +54,8 @@ def finish(item: Item, options: Input) -> Iterator[Result]:
             Article(id=item.id or "", text=item.text, title=item.title, publisher=item.publisher, url=item.url)
         )
         require_english(article.text)
+        if re.search(r"\[\+\d+ chars\]$", article.text[-30:]):
+            yield Notice(item.where, "the export holds only the opening of this article")
         opening = dateline(article.text) or Dateline()
         try:
             date = _date(item, article.text, opening, options)

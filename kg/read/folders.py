@@ -16,6 +16,12 @@ def is_housekeeping(name: str) -> bool:
     return name not in (".", "..") and bool(_HOUSEKEEPING.fullmatch(name))
 
 
+def pages_owning(folder: str) -> list[str]:
+    """A browser saves the images and frames of "a.html" in "a_files"."""
+    page = folder.removesuffix("_files")
+    return [] if page == folder else [f"{page}.html", f"{page}.htm"]
+
+
 def files_in(folder: Path) -> Iterator[Path | Problem]:
     """The files below a folder, in the order of their names. A folder that links lead to twice is read once."""
     waiting, visited = [folder], set()
@@ -32,8 +38,6 @@ def files_in(folder: Path) -> Iterator[Path | Problem]:
 
 
 def _may_hold_articles(path: Path) -> bool:
-    # A browser saves the images and frames of "a.html" in "a_files".
-    page = path.name.removesuffix("_files")
-    assets = page != path.name and any(path.with_name(page + suffix).exists() for suffix in (".html", ".htm"))
+    assets = any(path.with_name(page).exists() for page in pages_owning(path.name))
     store = os.path.isfile(path / "archive.sqlite")  # noqa: PTH113 - Path.is_file raises in a forbidden folder.
     return not (is_housekeeping(path.name) or assets or store)

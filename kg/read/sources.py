@@ -81,6 +81,8 @@ def _read_path(name: str, options: Input) -> Iterator[Result]:
     path = SEEDS if Path(name) == Path("seeds") and not Path(name).exists() else Path(name)
     if not name:
         yield Problem("''", "the path is empty")
+    elif name.startswith("www.") and not os.path.lexists(path):
+        yield Problem(name, "no such file; an address starts with https://")
     elif not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises at a name that is too long.
         yield from _read_file(path, options, chosen=True)
     else:

@@ -13,10 +13,10 @@ from kg.errors import InputError
 from kg.read.detection import detect, stem
 from kg.read.draft import Draft, File, Item, Result
 from kg.read.finishing import finish, settle_day_order
-from kg.read.folders import is_housekeeping
+from kg.read.folders import is_housekeeping, pages_owning
 from kg.read.inputs import Input
 from kg.read.limits import MAX_ARCHIVE_DEPTH, MAX_FAILURES, check_unpacked_size
-from kg.read.problem import NotAnArticle, Problem
+from kg.read.problem import NotAnArticle, Notice, Problem
 from kg.read.streams import Allowance, buffered, seekable
 
 # Named rather than imported, because their libraries take seconds to load.
@@ -73,6 +73,8 @@ class _Unpacker:
             yield replace(draft, id=draft.id or name, url=file.url or draft.url, file_name=name)
             return
         items = _guarded(file.where, _until_hopeless(_reader(_MANY_ARTICLES[format])(file)))
+        if format in ("json", "jsonl"):
+            items = _with_unused_keys(items, file)
         yield from settle_day_order(items) if self._options.day_first is None else items
 
     def _gzip(self, file: File, depth: int) -> Iterator[Item]:
@@ -90,7 +92,7 @@ class _Unpacker:
                 return
             if "mimetype" in names or "[Content_Types].xml" in names:
                 raise NotAnArticle("an office document that is neither docx nor xlsx: save it as one of those")
-            members = [member for member in archive.infolist() if _may_be_article(member)]
+            members = [member for member in archive.infolist() if _may_be_article(member, names)]
             if not members:
                 raise NotAnArticle("the archive holds no articles")
             for member in sorted(members, key=lambda member: member.filename):
@@ -117,8 +119,9 @@ def _path(member: ZipInfo) -> PurePosixPath:
     return PurePosixPath(member.filename.replace("\\", "/"))
 
 
-def _may_be_article(member: ZipInfo) -> bool:
-    return not member.is_dir() and not any(map(is_housekeeping, _path(member).parts))
+def _may_be_article(member: ZipInfo, names: set[str]) -> bool:
+    assets = any(page in names for page in pages_owning(str(_path(member).parent)))
+    return not (member.is_dir() or assets or any(map(is_housekeeping, _path(member).parts)))
 
 
 def _reader(name: str) -> Callable[[File], Any]:
@@ -131,6 +134,15 @@ def _until_hopeless(items: Iterator[Item]) -> Iterator[Item]:
         yield item
         if (failures := failures + 1 if isinstance(item, Problem) else 0) == MAX_FAILURES:
             raise InputError(f"{MAX_FAILURES:,} records in a row failed, which is the limit; the rest is not read")
+
+
+def _with_unused_keys(items: Iterator[Item], file: File) -> Iterator[Item]:
+    """JSON has no header to check `--column` against, so a mistyped key shows only at the end."""
+    unused = {field: key for field, key in file.columns.items() if field != "text"}
+    for item in items:
+        unused = {field: key for field, key in unused.items() if not getattr(item, field, None)}
+        yield item
+    yield from (Notice(file.where, f"no article has a {field} under {key!r}") for field, key in unused.items())
 
 
 def _guarded(where: str, items: Iterator[Item]) -> Iterator[Item]:

@@ -73,6 +73,10 @@ def word(text=DOCUMENT):
 
 def pdf(text=DOCUMENT, *, size="A4", leading=6, password=None):
     class Numbered(fpdf.FPDF):
+        def header(self):
+            self.set_font("Times", size=12)
+            self.text(10, 6, "12/25/25, 9:14 AM")
+
         def footer(self):
             if size != "A4":
                 self.set_y(-7)
@@ -83,7 +87,6 @@ def pdf(text=DOCUMENT, *, size="A4", leading=6, password=None):
     if password:
         document.set_encryption(password, password)
     document.add_page()
-    document.set_font("Times", size=12)
     for paragraph in text.strip().split("\n\n"):
         document.multi_cell(0, leading, paragraph, align="L")
         document.ln(leading)
@@ -130,7 +133,10 @@ SAME_TEXT = {
     "named 2024-03-14.txt": f"{TITLE}\nSource: {PUBLISHER}\n\n{TEXT}",
     "wrapped-40.txt": wrapped(40),
     "wrapped-72.txt": wrapped(72),
-    "yaml.md": f"---\ntitle: {TITLE}\ndate: {DATE}\nsource: {PUBLISHER}\n---\n{TEXT}",
+    "hyphenated.txt": wrapped(72).replace("30 ELN prisoners on", "30 ELN pris-\noners on"),
+    "mail.txt": f"From: Lena Okafor\nSubject: {TITLE}\nSent: 14 March 2024\nSource: {PUBLISHER}\n\n{TEXT}",
+    "sourced.txt": f"{TITLE}\nSource: {PUBLISHER}, 14 March 2024\nSource: {URL}\n412 words\n\nBody\n\n{TEXT}",
+    "yaml.md": f"---\ntitle: {TITLE}\ndate: {DATE}\npublished: true\nsource: {PUBLISHER}\n---\n{TEXT}",
     "toml.md": f'+++\ntitle = "{TITLE}"\ndate = {DATE}\nsource = "{PUBLISHER}"\n+++\n{TEXT}',
     "marked.md": "# " + wrapped(60).replace("Cuba", "[Cuba](https://wire.example/cuba)").replace("30", "**30**"),
     "page.html": page(),
@@ -139,6 +145,10 @@ SAME_TEXT = {
     "array.json": json.dumps([RECORD]),
     "api.json": json.dumps({"status": "ok", "articles": [API_RECORD]}),
     "lines.jsonl": json.dumps({"title": TITLE, "date_publish": DATE, "outlet": PUBLISHER, "maintext": TEXT}) + "\n",
+    "blocks.json": json.dumps(RECORD | {"text": [{"type": "p", "text": paragraph} for paragraph in PARAGRAPHS]}),
+    "teaser.json": json.dumps(RECORD | {"text": "In brief.", "body": TEXT}),
+    "printed-list.csv": table([ROWS[0], [*ROWS[1][:-1], repr(PARAGRAPHS)]]),
+    "escaped.csv": table([ROWS[0], [*ROWS[1][:-1], TEXT.replace("\n", "\\n")]]),
     "comma.csv": table(ROWS),
     "semicolon.csv": table([["Press review"], [], *ROWS, ["", ""]], delimiter=";"),
     "tab.tsv": table(ROWS, delimiter="\t"),

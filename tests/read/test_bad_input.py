@@ -8,7 +8,6 @@ import zlib
 
 import pytest
 from read.forms import CAPTURE, ENTRY, SAME_TEXT, TEXT, as_bytes, page, pdf, rss, table, warc, word, workbook, zipped
-from support import kg
 
 from kg.read import read
 
@@ -24,6 +23,7 @@ SKIPPED = {
     "old.doc": (b"\xd0\xcf\x11\xe0", "save it as docx"),
     "empty.txt": ("", "empty"),
     "shell.html": ("<html><body><script>go()</script></body></html>", "no article was found"),
+    "missing.html": ("<html><h1>Not found</h1><p>Sorry, there is no such page.</p>", "no article was found"),
     "sitemap.xml": ("<?xml version='1.0'?><urlset/>", "neither RSS nor Atom"),
     "gone.warc": (warc(("https://wire.example/a", "404 Not Found", "text/html", b"Gone")), "HTTP 404"),
 }
@@ -108,6 +108,14 @@ def test_housekeeping_files_are_not_articles(save, reading, tmp_path):
     assert ([article.id for article in result.articles], result.problem.where) == (["a"], str(tmp_path / "notes.py"))
 
 
+def test_the_frames_of_a_zipped_page_are_not_articles(read_file):
+    assert read_file("a.zip", zipped({"in/a.html": page(), "in/a_files/frame.html": page()})).article.id == "a"
+
+
+def test_an_address_without_its_scheme_is_explained(reading):
+    assert "https://" in reading("www.wire.example/swap").problem.cause
+
+
 def test_a_missing_extra_is_named(read_file, monkeypatch):
     monkeypatch.setitem(sys.modules, "pdfminer.pdfdocument", None)
     assert "parley-kg[pdf]" in read_file("a.pdf", SAME_TEXT["print.pdf"]).problem.cause
@@ -127,12 +135,12 @@ def test_memory_does_not_grow_with_the_file(save):
     assert peak(15) * 1.5 > peak(150)
 
 
-def test_the_command_reads_standard_input_and_counts(save, tmp_path, command):
+def test_the_command_reads_standard_input_and_counts(save, command):
     save("spanish.txt", SPANISH)
     rows = table([["Ref", "Day", "Copy"], ["a", "03/09/2020", TEXT]])
     options = ("--column", "text=Copy", "--column", "date=Day", "--month-first", "--publisher", "Desk")
-    done = kg("build", "-", "spanish.txt", *options, cwd=tmp_path, input=rows)
-    assert done.returncode == 0
+    done = command("build", "-", "spanish.txt", *options, input=rows)
+    assert done.exit_code == 0
     assert done.stderr.splitlines() == [
         "spanish.txt: not English (it looks like 'es')",
         "1 added, 0 updated, 0 unchanged, 1 skipped, 0 failed",

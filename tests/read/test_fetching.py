@@ -105,6 +105,12 @@ def test_a_revised_entry_is_fetched_again(site, store):
     assert report.updated == 1
 
 
+def test_a_consent_page_is_not_taken_for_the_article(site, reading):
+    site.put("/a", "<p>We use cookies to deliver and maintain our services, and to measure how you use them.</p>" * 2)
+    feed = site.put("/feed", rss(f"<link>/a</link><description>{TEXT[:200]}</description>"))
+    assert "not the article that the feed describes" in reading(feed).problem.cause
+
+
 def test_retries_are_bounded_and_paused(site, reading, monkeypatch):
     monkeypatch.setattr(client, "PAUSE_SECONDS", 0.1)
     source = site.put("/a", page())

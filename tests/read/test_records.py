@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from read.forms import PARAGRAPHS, TEXT, table, workbook
+from read.forms import PARAGRAPHS, PUBLISHER, TEXT, rss, table, workbook
 
 from kg import Store
 
@@ -19,6 +19,30 @@ def test_other_columns_are_mapped(read_file):
     article = read_file("a.csv", rows, columns={"text": "write-up", "id": "Ref"}).article
     assert (article.id, article.text) == ("7", TEXT)
     assert "no date column named 'Day' among: Ref" in read_file("a.csv", rows, columns={"date": "Day"}).problem.cause
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "columns", "warning"),
+    [
+        ("a.csv", table([["Date (UTC)", "text"], ["2024-03-14", FIRST]]), {}, "--column 'date=Date (UTC)'"),
+        (
+            "a.json",
+            json.dumps({"day": "2024-03-14", "text": FIRST}),
+            {"date": "dya"},
+            "no article has a date under 'dya'",
+        ),
+        ("a.json", json.dumps({"content": f"{FIRST}… [+2345 chars]"}), {}, "only the opening"),
+    ],
+    ids=["unknown date column", "mistyped key", "cut text"],
+)
+def test_what_is_left_unread_is_reported(read_file, name, content, columns, warning):
+    assert [warning in given for given in read_file(name, content, columns=columns).warnings] == [True]
+
+
+def test_two_feeds_that_number_their_entries_alike_share_no_id(read_file):
+    feed = rss(f"<guid>1</guid><description>{FIRST}</description>")
+    one, other = (read_file("a.rss", feed.replace(PUBLISHER, name)).article for name in ("One", "Other"))
+    assert (one.url, one.id == other.id) == (None, False)
 
 
 def test_a_nested_key_is_mapped(read_file):

@@ -61,13 +61,15 @@ def _draft(entry: Any, feed: Any, where: str, base: str | None) -> Draft:
     content = max(map(_plain, entry.get("content", [])), key=len, default="")
     text = content or _plain(entry.get("summary_detail"))
     link = entry.get("feedburner_origlink") or entry.get("link")
+    if entry.get("guidislink") and "://" not in (link or ""):
+        link = None  # feedparser offers any guid as the link, though it may be only a number.
     url = without_tracking(urljoin(base or "", link)) if link else None
     short = not content and len(text) < _FULL_DESCRIPTION_CHARACTERS
     dates = dict(entry)  # Its own `get` answers for a missing date with another, and warns.
     return Draft(
         where=where,
         text="\n\n".join(paragraph for paragraph in text.split("\n\n") if not is_pointer(paragraph)),
-        id=None if url else entry.get("id") and digest(feed.get("link", ""), entry["id"]),
+        id=None if url else entry.get("id") and digest(feed.get("link") or feed.get("title", ""), entry["id"]),
         title=_plain(entry.get("title_detail")),
         date=dates.get("published") or dates.get("updated"),
         publisher=entry.get("source", {}).get("title") or _plain(feed.get("title_detail")),

@@ -58,6 +58,7 @@ def search(value: object, fields: Fields, where: str, depth: int = 0) -> list[It
     if depth > MAX_JSON_DEPTH:
         raise too_deep()
     if isinstance(value, dict):
+        value = fields.with_blocks_joined(value)
         inner = isinstance(value.get("articles"), list)
         if fields.has_text(value) and not inner:
             return [fields.draft(value.items(), where)]

@@ -1,13 +1,15 @@
 """Rows to drafts, for CSV and spreadsheets alike."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from kg.read.draft import File, Item
 from kg.read.formats.fields import Fields
-from kg.read.problem import NotAnArticle, Problem
+from kg.read.problem import NotAnArticle, Notice, Problem
 
 HEADER_ROWS = 30
+_DATE_LIKE = re.compile(r"(?i)(?<![a-z])(?:date|day|publish|posted|created)|date$")
 Row = tuple[str, Sequence[str]]
 """Where a row is, and its cells."""
 
@@ -33,6 +35,10 @@ def drafts_from_rows(rows: Iterator[Row | Problem], file: File) -> Iterator[Item
     for field in ("text", *file.columns):
         if field not in fields.recognised(header):
             raise fields.missing(field, header)
+    if "date" not in fields.recognised(header) and (unread := next(filter(_DATE_LIKE.search, header), None)):
+        yield Notice(
+            file.where, f"{unread!r} is not read as the date of publication; if it is, say --column 'date={unread}'"
+        )
     empty = True
     for row in chain(top[at + 1 :], rows):
         if isinstance(row, Problem):

@@ -11,10 +11,13 @@ from kg.read.finishing import finish
 from kg.read.inputs import Input
 from kg.read.problem import Problem
 from kg.read.streams import buffered
+from kg.read.text.wrapping import words_in
 from kg.read.unpacking import drafts_in
 from kg.read.web.addresses import without_password, without_tracking
 from kg.read.web.client import Client, Download
 from kg.read.web.memory import Memory, Visit, Visits
+
+_MIN_TELLING_WORDS = 6
 
 
 class WebReader:
@@ -76,5 +79,15 @@ def _completed(item: Item, entry: Draft | None) -> Item:
     """A page, with its gaps filled from the feed. It keeps the entry's address, and so the id of its summary."""
     if not (isinstance(item, Draft) and entry):
         return item
+    if not item.date and _is_unrelated(item, entry):
+        return Problem(
+            item.where, "the page is not the article that the feed describes; it may need consent or a login"
+        )
     title, date, publisher = item.title or entry.title, item.date or entry.date, item.publisher or entry.publisher
     return replace(item, title=title, date=date, publisher=publisher, url=entry.url)
+
+
+def _is_unrelated(page: Draft, entry: Draft) -> bool:
+    told = {word for word in words_in(f"{entry.title} {entry.text}") if len(word) > 4}
+    shared = told & words_in(f"{page.title} {page.text}")
+    return len(told) >= _MIN_TELLING_WORDS and len(shared) < min(3, len(told) / 5)
