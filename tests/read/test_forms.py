@@ -35,7 +35,8 @@ def test_every_form_gives_the_same_article_bare_or_packed(read_file, name):
         assert (article.title, article.date, article.publisher, article.text) == (TITLE, DATE, PUBLISHER, TEXT)
 
 
-@pytest.mark.parametrize("name", SAME_TEXT | SAME_FACTS)
+# Claims depend on the article alone, so one form stands for all that give the same article.
+@pytest.mark.parametrize("name", ["page.html", *SAME_FACTS])
 def test_every_form_gives_the_same_claims(save, expected, name):
     assert facts(save(name, as_bytes((SAME_TEXT | SAME_FACTS)[name]))) == expected
 
