@@ -1,5 +1,7 @@
 """Each rule of `docs/ledger.md`, on claims that are given."""
 
+from dataclasses import replace
+
 import pytest
 from reports import (
     COLOMBIA,
@@ -17,6 +19,8 @@ from reports import (
     total,
 )
 
+from kg.records import Quantity
+
 D1, D2, D3, D4 = (f"2024-03-0{day}" for day in (4, 5, 6, 7))
 DEAL = report("deal", "2024-03-01", [swap("agreed"), freed(100, status="agreed")])
 
@@ -28,6 +32,11 @@ def direction(*reports, as_of=None):
 
 def bounds(figure):
     return figure and (figure.min, figure.max)
+
+
+def at_most(wording, **more):
+    value = int(wording.split()[-1])
+    return replace(freed(value, **more), quantity=Quantity(wording, value, None, value - ("nearly" in wording)))
 
 
 def on_one_day(*accounts):
@@ -44,6 +53,9 @@ def on_one_day(*accounts):
         ([[freed(None), freed(10, part=True)]], (10, None), []),
         ([[freed("more than 80")], [freed("more than 80")], [freed(81)]], (81, 81), []),
         ([[freed("about 300")]], (270, 330), []),
+        ([[at_most("nearly 300"), freed(10)]], (270, 299), []),
+        ([[at_most("up to 300"), freed(10)]], (0, 300), []),
+        ([[freed(113)], [freed(117)], [freed(117)], [freed("more than 100")]], (117, 117), [113]),
         ([[freed(30)], [freed(30)], [freed(34)]], (30, 30), [34]),
         ([[freed(30)], [freed(30)], [freed(30)], [freed(300)]], (30, 30), [300]),
         ([[freed(200)], [freed(10, captives="foreign prisoners")], [freed(10, captives="captives")]], (200, 200), []),
@@ -103,7 +115,12 @@ def test_an_expected_total_is_agreed_and_released_follows_from_the_remainder():
 
 @pytest.mark.parametrize(
     ("exception", "released", "remaining"),
-    [(None, (100, 100), (0, 0)), ("except for a few", (88, 99), (1, 12)), ("except three", (97, 97), (3, 3))],
+    [
+        (None, (100, 100), (0, 0)),
+        ("except for a few", (88, 99), (1, 12)),
+        ("except those from 2019", (88, 99), (1, 12)),
+        ("except three", (97, 97), (3, 3)),
+    ],
 )
 def test_a_final_tranche_closes_the_total_less_its_exceptions(exception, released, remaining):
     earlier = report("a", D1, freed(20, additional=True), freed(12, status="planned", kind="remaining"))
@@ -194,3 +211,66 @@ def test_a_guessed_direction_gives_way_to_a_stated_one():
 def test_a_number_that_the_deal_has_no_room_for_is_a_total_and_not_a_batch():
     ours = direction(DEAL, report("a", D1, total(24, on=D1)), report("b", D4, [swap(), freed(90)]))
     assert bounds(ours.released) == (90, 90)
+
+
+def batch(count, day):
+    return report(f"batch {day}", day, [swap(), freed(count, on=day)])
+
+
+def news(day, *claims):
+    return report(f"news {day}", day, [swap(), *claims])
+
+
+@pytest.mark.parametrize(
+    ("reports", "released", "disputed"),
+    [
+        ([batch(14, D1), news(D3, total(14)), batch(35, D3)], (49, 49), []),
+        ([batch(14, D1), batch(12, D2), batch(11, D3), news(D4, total(25))], (25, 25), [37]),
+        ([batch(47, D1), batch(33, D3), news(None, freed(47), total(80))], (80, 80), []),
+        ([news(D3, total(70, on=D3)), news("2024-03-20", total(75, on=D1))], (70, 70), [75]),
+        ([news(D1, total(31)), news("2024-04-02", total("more than 60"))], (61, None), []),
+        ([batch(14, D1), news(D3, total(50)), news("2024-04-20", freed("about 70"))], (63, 77), []),
+        ([batch(21, "2024-04-09"), news("2024-04-12", total(50, on="2024-03"))], (71, 71), []),
+        (
+            [report("a", "2024-04-19", [swap(), freed(33, on="2024-04-19")], LATER, freed(47, on="2024-03"))],
+            (80, 80),
+            [],
+        ),
+        ([batch(40, D1), news(D2, freed(90, status="planned", kind="remaining"))], (40, 40), []),
+    ],
+    ids=[
+        "a total that was written before that day's handover",
+        "a total below its handovers",
+        "an undated total that is the sum of the handovers",
+        "a larger total of an earlier day",
+        "a loose total that is far ahead",
+        "a number that is too large for what the deal still owes",
+        "a total up to the end of a month",
+        "a batch of an earlier month",
+        "a remainder that leaves no room for a handover",
+    ],
+)
+def test_totals_and_handovers_under_a_deal(reports, released, disputed):
+    ours = direction(DEAL, *reports)
+    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == (released, disputed)
+
+
+def test_a_later_report_with_another_number_and_no_day_is_not_simply_added():
+    assert bounds(direction(batch(47, D1), news(D3, freed(45))).released) == (47, 92)
+
+
+def test_a_deal_for_up_to_a_number_is_a_deal_for_that_number():
+    deal = report("a", D1, [swap("agreed"), at_most("up to 300", status="agreed")], freed(160, status="agreed"))
+    ours = direction(deal, batch(40, D2))
+    assert (bounds(ours.agreed), bounds(ours.remaining)) == ((300, 300), (260, 260))
+
+
+def test_a_later_count_of_some_of_the_captives_is_not_the_count_still_held():
+    ours = direction(news(D1, freed(10), held(200)), news(D2, freed(10), held(3, captives="women")))
+    assert bounds(ours.held) == (200, 200)
+
+
+def test_the_leading_total_is_never_listed_as_a_dispute():
+    first = [report(name, D1, [swap(), total(44)]) for name in "ab"]
+    later = [report(name, D3, [swap(), total(count, on="2024-03")]) for name, count in (("c", 44), ("d", 45))]
+    assert [dispute.min for dispute in direction(DEAL, *first, *later).disputes] == [45]

@@ -127,3 +127,15 @@ def test_an_exchange_links_to_its_agreement_talks_and_mediators():
     )
     ((thing, _),) = things("exchange", article)
     assert {tie for tie, _ in thing.ties} == {Tie.PARTY, Tie.MEDIATOR, Tie.AGREEMENT, Tie.TALKS}
+
+
+def test_the_word_another_does_not_tie_swaps_four_days_apart():
+    first = report("a", "2024-03-04", [swap(), freed(47, on="2024-03-04")])
+    second = report("b", "2024-03-08", [swap(), freed(62, on="2024-03-08", additional=True)])
+    assert exchanges(first, second) == ["a", "b"]
+
+
+def test_revised_terms_belong_to_the_deal_under_way():
+    deal = report("a", "2024-03-01", [swap("agreed"), freed(300, status="agreed")])
+    batch = report("b", "2024-03-05", [swap(), freed(40, on="2024-03-05")])
+    assert exchanges(deal, batch, report("c", "2024-03-20", [swap("agreed"), freed(350, status="agreed")])) == ["abc"]

@@ -44,6 +44,8 @@ class Marks:
     parties: set[str] = field(default_factory=set)
     serial: bool = False
     """It speaks of batches: a total so far, a remainder, or "another 20"."""
+    tallied: bool = False
+    """It keeps a count across batches, which "another 20" alone does not."""
 
     def update(self, other: "Marks") -> None:
         self.numbers |= other.numbers
@@ -52,6 +54,7 @@ class Marks:
         self.captives += other.captives
         self.parties |= other.parties
         self.serial |= other.serial
+        self.tallied |= other.tallied
 
     def shared_numbers(self, other: "Marks") -> float:
         """1 or more is unlikely to be chance. Small and round numbers recur, so it takes several of them."""
@@ -184,7 +187,8 @@ def _marks(mentions: Sequence[Mention], surnames: set[str]) -> Marks:
         release = mention.release
         if not release or release.kind is ReleaseKind.RATE:
             continue
-        marks.serial |= release.kind is not ReleaseKind.GROUP or release.additional or release.final
+        marks.tallied |= release.kind is not ReleaseKind.GROUP or release.final
+        marks.serial |= marks.tallied or release.additional
         if release.quantity and release.quantity.value:
             number = mention.where.giver, release.quantity.value
             marks.numbers.add((None, number[1]) if release.by_inferred and release.to_inferred else number)

@@ -69,12 +69,13 @@ class Swap:
     @property
     def left(self) -> dict[str, int]:
         """For each camp under a deal, the most that it can still owe."""
+        freed = _most(self.marks.freed)
+        return {camp: owed - freed.get(camp, 0) for camp, owed in _most(self.marks.owed).items()}
 
-        def most(numbers: set[Number], camp: str) -> int:
-            return max((count for giver, count in numbers if giver == camp), default=0)
-
-        camps = {giver for giver, _ in self.marks.owed if giver}
-        return {camp: most(self.marks.owed, camp) - most(self.marks.freed, camp) for camp in camps}
+    def has_room_for(self, new: "Swap") -> bool:
+        """Whether its open deal can hold those numbers: as a batch or, where no day is stated, as the total so far."""
+        room = self.left if new.episodes[0].timing is Timing.DAY else _most(self.marks.owed)
+        return self.still_owes and all(count <= room.get(giver or "", count) for giver, count in new.marks.freed)
 
     @property
     def still_owes(self) -> bool:
@@ -123,7 +124,9 @@ def recollection(swap: Swap, new: Swap) -> float:
         return 0
     # News of the first of June may be of a swap in May.
     if gap(swap.happened, new.happened) > BETWEEN_BATCHES:
-        return 0
+        since_the_deal = swap.discussed and swap.discussed[0] <= new.happened[1] <= swap.happened[1]
+        within_a_month = new.happened[1] - new.happened[0] <= PROPOSAL_LAPSES
+        return 0.1 if since_the_deal and within_a_month and new.marks.freed and swap.has_room_for(new) else 0
     if dwarfs(new, swap):
         return 0
     reported = 1 - 1 / (1 + len(swap.episodes))
@@ -165,6 +168,14 @@ def outcome(swap: Swap, proposal: Swap) -> float:
     return 1 / (2 + abs(apart)) if next_swap or (silence <= patience and apart <= YEAR) else 0
 
 
+def _revises(swap: Swap, proposal: Swap) -> bool:
+    """Terms of a like size, agreed while a deal is being carried out, are that deal's."""
+    old, new = _most(swap.marks.owed), _most(proposal.marks.owed)
+    alike = (3 * min(count, old.get(camp, 0)) >= 2 * max(count, old.get(camp, 0)) for camp, count in new.items())
+    soon = swap.happened and proposal.discussed and gap(swap.happened, proposal.discussed) <= PROPOSAL_LAPSES
+    return bool(soon and new) and swap.still_owes and all(alike)
+
+
 def retelling(swap: Swap, new: Swap) -> float:
     """News with no day of its own, whose every number an earlier swap turns out to have, is that swap."""
     if not swap.happened or not new.happened or any(episode.timing is Timing.DAY for episode in new.episodes):
@@ -194,7 +205,9 @@ def stray(swap: Swap, new: Swap) -> float:
 
 def next_batch(swap: Swap, new: Swap) -> float:
     """Handovers days or weeks apart are one exchange only where a deal or a running count ties them."""
-    if not swap.happened or not new.happened or Timing.PERIOD in (swap.episodes[0].timing, new.episodes[0].timing):
+    if not new.happened:
+        return _revises(swap, new)
+    if not swap.happened or Timing.PERIOD in (swap.episodes[0].timing, new.episodes[0].timing):
         return 0
     apart = gap(swap.happened, new.happened)
     one_deal = any(
@@ -202,12 +215,10 @@ def next_batch(swap: Swap, new: Swap) -> float:
     )
     if one_deal and apart <= YEAR and (swap.in_batches or new.in_batches):
         return 3
-    left = swap.left
-    within = all(count <= left.get(giver or "", count) for giver, count in new.marks.freed)
-    if swap.still_owes and within and not new.marks.owed and apart <= DEAL_LAPSES:
+    if swap.has_room_for(new) and not new.marks.owed and apart <= DEAL_LAPSES:
         return 2
     both_counted = all(len({giver for giver, _ in each.marks.freed} - {None}) == 2 for each in (swap, new))
-    if swap.in_batches or new.in_batches:
+    if any(each.marks.tallied or each.marks.owed for each in (swap, new)) and (swap.in_batches or new.in_batches):
         counts_on = swap.still_owes or (new.marks.serial and (swap.marks.serial or swap.marks.owed))
         return 1 if apart <= (FOLLOW_UP if counts_on or not both_counted else BETWEEN_BATCHES) else 0
     return 1 if apart <= BETWEEN_BATCHES and not both_counted else 0
@@ -221,6 +232,10 @@ def by_marks(swap: Swap, new: Swap, enough: float = 1) -> float:
 def _other_captives(swap: Swap, new: Swap) -> bool:
     ours, theirs = swap.marks.captives, new.marks.captives
     return bool(ours and theirs and not ours & theirs and max(swap.marks.size, new.marks.size) <= FEW)
+
+
+def _most(numbers: set[Number]) -> dict[str, int]:
+    return dict(sorted((giver, count) for giver, count in numbers if giver))
 
 
 def _both(one: Span | None, other: Span | None) -> Span | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.link.ledger import handovers, totals
-from kg.link.ledger.contest import Outcome, settle
+from kg.link.ledger.contest import Outcome, Tally, settle
 from kg.link.ledger.entries import Entry, Range, rule, sources
 from kg.link.ledger.handovers import Occasion
 from kg.records import ReleaseKind, Status
@@ -24,6 +24,9 @@ class Balance:
         pending = [entry for entry in entries if entry not in self.done and entry not in self.remainders]
         self.terms = _terms(pending, entries)
         self.proposals = [entry for entry in pending if entry not in self.terms]
+        for term in self.terms:
+            if term.count and not term.count.low:
+                term.count = Range(term.value, term.value)  # A deal for "up to 300" is a deal for 300.
         self.deal: Outcome | None = settle(self.terms) if self.terms else None
         self.agreed = self.deal.count if self.deal else None
         self.implausible = self._implausible()
@@ -66,13 +69,16 @@ class Balance:
         usable = []
         for entry in entries:
             known = [o.count.low for o in self.occasions if o.count and not _after(o, entry.day or entry.published)]
-            if entry.count and entry.count.high is not None and entry.count.high < max(known, default=0):
+            if entry.entered:
+                usable.append(entry)
+            elif entry.count and entry.count.below(max(known, default=0)):
                 entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
             elif self._lone_guess(entry, entries):
                 entry.rule(Use.SET_ASIDE, "its direction is a guess, and no other report knows of a second handover")
             else:
                 usable.append(entry)
-        return totals.latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day])
+        days = [occasion.day for occasion in self.occasions if occasion.day]
+        return totals.latest_total(usable, days, self.deal.leader.value if self.deal else 0)
 
     def _lone_guess(self, total: Entry, every: Sequence[Entry]) -> bool:
         """Whether one unsure remark would replace a single handover that several sources agree on."""
@@ -87,7 +93,9 @@ class Balance:
         if self.agreed and remainder:
             derived = self.agreed - remainder.count
             later = (remainder.day or 0) > (day or 0)
-            if base is None or (later and derived.low > base.low) or (derived.exact and not base.exact and not day):
+            better = not base or (later and derived.low > base.low) or (derived.exact and not base.exact and not day)
+            # A remainder that leaves no room for the handovers before it is not what this deal still owes.
+            if better and not derived.below(max(1, _surely_freed(self._up_to(remainder.day)))):
                 rule(total.entries if total else (), Use.SUPERSEDED, f"an earlier total, replaced by {derived}")
                 base, day, total, self.rests_on_deal = derived, remainder.day, None, True
         if base is None:
@@ -95,22 +103,28 @@ class Balance:
             only = self.occasions[0].outcome if len(self.occasions) == 1 else None
             self.released_derived = not only or only.leader.summed or only.count != only.leader.count
             return
-        after = [occasion for occasion in self.occasions if _after(occasion, day)]
-        covered = [occasion for occasion in self.occasions if occasion not in after]
+        covered = _within(total, self._up_to(day)) if total else self._up_to(day)
+        after = [occasion for occasion in self.occasions if occasion not in covered]
         self.released_derived = total is None or bool(after)
         # "More than 80" so far, after handovers that add up to 85, is 85 or more.
         if not base.exact and (summed := handovers.add_up(covered)) and summed.meets(base) and summed.low > base.low:
             base, self.released_derived = Range(summed.low, base.high), True
+        counted = [entry for occasion in covered for entry in occasion.entries if entry.use is Use.COUNTED]
+        rule(counted, Use.SUPERSEDED, f"within the total of {base}, so not added to it")
         for occasion in covered:
             occasion.superseded = True
-            counted = (entry for entry in occasion.entries if entry.use is Use.COUNTED)
-            rule(counted, Use.SUPERSEDED, f"within the total of {base}, so not added to it")
-        unplaced = [o for o in covered if o.count and (o.day is None) != (day is None)]
+        if total and day and base.below(least := _surely_freed(covered)):
+            rule(counted, Use.DISPUTED, f"the dated handovers add up to {least:,}, more than the total of {base}")
+            total.rivals.append(Tally(Range(least, least), least, counted, summed=True))
         self.released = handovers.add_up([Occasion(day, True, count=base), *after])
-        if self.released and unplaced and day is None:
-            # A total without a date may be older than the dated handovers.
-            self.released = self.released.overlapping(handovers.add_up(unplaced) or Range(0, 0))
-            self.released_derived = True
+        dated = handovers.add_up([occasion for occasion in covered if occasion.count and occasion.day])
+        entered = total and any(entry.entered for entry in total.entries)
+        # A total without a date may be older than the dated handovers, unless it is their sum.
+        if self.released and day is None and dated and dated != base and not entered:
+            self.released, self.released_derived = self.released.overlapping(dated), True
+
+    def _up_to(self, day: int | None) -> list[Occasion]:
+        return [occasion for occasion in self.occasions if not _after(occasion, day)]
 
     def _count_remaining(self) -> None:
         remainder = self.remainder
@@ -138,7 +152,7 @@ class Balance:
             for entry in closing
             if entry.story not in owed_in and not (owed_on and entry.published and entry.published < owed_on)
         ]
-        if not closing or not self.agreed or not self.agreed.exact:
+        if not closing or not self.agreed or not self.agreed.exact or self._entered_since(closing):
             return
         before = self._before(closing)
         if before >= self.agreed.low:
@@ -146,8 +160,8 @@ class Balance:
         exceptions = [entry.release.exception for entry in closing if entry.release.exception]
         left = Range(0, 0)
         if exceptions:
-            stated = max(map(_stated_number, exceptions))
-            left = Range(stated, stated) if stated else Range(1, self.agreed.low - before)
+            stated, most = max(map(_stated_number, exceptions)), self.agreed.low - before
+            left = Range(stated, stated) if 0 < stated <= most else Range(1, most)
         self.released, self.remaining = self.agreed - left, left
         self.released_derived = self.remaining_derived = self.rests_on_deal = True
         again = [e for o in self.occasions for e in o.entries if e.use is Use.COUNTED and e not in closing]
@@ -155,6 +169,12 @@ class Balance:
         rule((e for e in again if e.value in sizes), Use.CORROBORATES, "another report of the final tranche")
         less = ", less its exceptions" if exceptions else ""
         rule(closing, Use.COUNTED, f"the final tranche: it closes the agreed {self.agreed}{less}, and is not added")
+
+    def _entered_since(self, closing: Sequence[Entry]) -> bool:
+        """Whether a correction gives the total or the remainder as it stood after the final tranche."""
+        closed = min(entry.day or entry.published or 0 for entry in closing)
+        standing = (each for each in (self.total, self.remainder) if each)
+        return any(e.entered and (e.day or e.published or closed) >= closed for each in standing for e in each.entries)
 
     def _before(self, closing: Sequence[Entry]) -> int:
         """How many are sure to be free, leaving aside a final tranche from which some were kept back."""
@@ -174,6 +194,21 @@ def _after(occasion: Occasion, day: int | None) -> bool:
     return bool(day and occasion.day and occasion.day > day)
 
 
+def _surely_freed(occasions: Sequence[Occasion]) -> int:
+    """Only handovers on stated days are sure to be different people."""
+    total = handovers.add_up([occasion for occasion in occasions if occasion.stated])
+    return total.low if total else 0
+
+
+def _within(total: totals.Standing, by_then: list[Occasion]) -> list[Occasion]:
+    """A total that was published on the day of a handover, and has no room for it, was written before it."""
+    stories = {entry.story for entry in total.entries}
+    same_day = [o for o in by_then if o.day == total.day and not stories & {entry.story for entry in o.entries}]
+    before = [occasion for occasion in by_then if occasion not in same_day]
+    outgrown = total.count.below(_surely_freed(by_then)) and not total.count.below(_surely_freed(before))
+    return before if outgrown and not any(entry.day or entry.entered for entry in total.entries) else by_then
+
+
 def _terms(pending: Sequence[Entry], every: Sequence[Entry]) -> list[Entry]:
     """The entries that state the deal's total. A number that is only expected does so where a deal is in view."""
 
@@ -183,7 +218,8 @@ def _terms(pending: Sequence[Entry], every: Sequence[Entry]) -> list[Entry]:
 
     def whole(entry: Entry) -> bool:
         release = entry.release
-        if entry.value < least and sources(other for other in pending if other.value == entry.value) == 1:
+        alone = sources(other for other in pending if other.value == entry.value) == 1
+        if entry.value < least and alone and not entry.entered:
             return False
         return bool(entry.count) and not (release.part or release.final or entry.additional or entry.abroad)
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
+from kg.link.cues import ANYBODY
 from kg.link.ledger.entries import Range, cite
 from kg.link.vote import commonest
 from kg.records import Actor, Links, Mention, Status
@@ -63,15 +64,25 @@ def still_held(mentions: Sequence[Mention]) -> Figure | None:
         return mention.where.date or mention.published or "", count.low, -(count.high or 10**9)
 
     counted.sort(key=latest, reverse=True)
-    count = counted[0][0]
+    leading = next(pair for pair in counted if not _of_some_only(*pair, counted))
+    count = leading[0]
     return Figure(
         min=count.low,
         max=count.high,
         derived=False,
         basis=tuple(
             cite(mention, mention.claim, Use.COUNTED, "the latest count of those still held")
-            if latest((each, mention)) == latest(counted[0])
+            if latest((each, mention)) == latest(leading)
             else cite(mention, mention.claim, Use.SUPERSEDED, "an earlier count, or one of some of the captives")
             for each, mention in counted
         ),
     )
+
+
+def _of_some_only(count: Range, mention: Mention, every: Sequence[tuple[Range, Mention]]) -> bool:
+    """Three "women" are not all that is left of 200 "hostages"."""
+
+    def anybody(each: Mention) -> bool:
+        return not (each.captivity and each.captivity.captives) or bool(ANYBODY.search(each.captivity.captives))
+
+    return not anybody(mention) and any(anybody(other) and count.below(larger.low // 4) for larger, other in every)

@@ -123,20 +123,29 @@ def _lists(account: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _agreeing(tallies: Sequence[Tally]) -> list[Tally]:
-    """Equal figures become one, and an approximate figure joins the nearest more exact one that it fits."""
+    """Equal figures become one, and an approximate figure joins a more exact one that it fits."""
 
     def tightest_first(tally: Tally) -> tuple[bool, int, int]:
         return tally.count.high is None, (tally.count.high or 0) - tally.count.low, -tally.value
 
     merged: list[Tally] = []
     for tally in sorted(tallies, key=tightest_first):
-        fitting = [other for other in merged if other.count.meets(tally.count)]
-        if nearest := min(fitting, key=lambda other: abs(other.value - tally.value), default=None):
-            nearest.entries = nearest.entries + tally.entries
-            nearest.summed &= tally.summed
+        if home := _corroborated_by(tally, merged):
+            home.entries = home.entries + tally.entries
+            home.summed &= tally.summed
         else:
             merged.append(tally)
     return merged
+
+
+def _corroborated_by(loose: Tally, tighter: Sequence[Tally]) -> Tally | None:
+    """The nearest figure that it fits, unless a rival of that one has more sources: it cannot decide between them."""
+    # "Up to 300" is no report of a group of 10.
+    least = 0 if loose.count.low else loose.value / 2
+    fitting = [other for other in tighter if other.count.meets(loose.count) and other.value >= least]
+    fitting.sort(key=lambda other: abs(other.value - loose.value))
+    alike = (o for o in fitting if min(o.value, fitting[0].value) >= _SIMILAR * max(o.value, fitting[0].value))
+    return max(alike, key=lambda other: sources(other.entries), default=None)
 
 
 def _rivals(largest: Tally, other: Tally) -> bool:

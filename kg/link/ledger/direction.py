@@ -72,10 +72,9 @@ def _handover(occasion: Occasion, sides: tuple[Side, Side]) -> Handover:
     speakers = {side.name for e in occasion.entries if e.release.source and (side := e.release.source.side)}
     confirmed = tuple(side.label for side in sides if side.members & speakers)
     periods = (entry.mention.where.date for entry in occasion.entries if entry.mention.where.date)
+    stated = date.fromordinal(occasion.day).isoformat() if occasion.stated and occasion.day else None
     return Handover(
-        date=date.fromordinal(occasion.day).isoformat()
-        if occasion.stated and occasion.day
-        else min(periods, key=lambda period: (-len(period), period), default=None),
+        date=stated or min(periods, key=lambda period: (-len(period), period), default=None),
         reported=min((e.mention.published for e in occasion.entries if e.mention.published), default=None),
         min=occasion.count.low if occasion.count else None,
         max=occasion.count.high if occasion.count else None,

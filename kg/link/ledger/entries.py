@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kg.link.cues import NEARLY
 from kg.link.days import day, span
 from kg.records import Claim, Mention, Quantity, Release
 from kg.records.corrections import Relate
 from kg.records.ledger import Citation, Use
 
-# "About 300" is read as 270 to 330.
+# "About 300" is read as 270 to 330, and "nearly 300" as 270 to 299.
 _ABOUT = 0.1
 ENTERED = "entered"
 """How the rule of a figure that a user entered begins."""
@@ -23,9 +24,11 @@ class Range:
     def of(cls, quantity: Quantity | None) -> "Range | None":
         if quantity is None or quantity.value is None:
             return None
+        slack = max(1, round(quantity.value * _ABOUT))
         if quantity.minimum is None and quantity.maximum is None:
-            slack = max(1, round(quantity.value * _ABOUT))
             return cls(max(0, quantity.value - slack), quantity.value + slack)
+        if quantity.minimum is None and NEARLY.search(quantity.wording):
+            return cls(max(0, quantity.value - slack), quantity.maximum)
         return cls(quantity.minimum or 0, quantity.maximum)
 
     @property
@@ -34,6 +37,9 @@ class Range:
 
     def meets(self, other: "Range") -> bool:
         return (self.high is None or other.low <= self.high) and (other.high is None or self.low <= other.high)
+
+    def below(self, number: int) -> bool:
+        return self.high is not None and self.high < number
 
     def __add__(self, other: "Range") -> "Range":
         return Range(self.low + other.low, None if self.high is None or other.high is None else self.high + other.high)
@@ -73,6 +79,9 @@ class Entry:
         self.day = day(self.mention.where.date)
         published = span(self.mention.published)
         self.published = published[1] if published else None
+        # The last day to which it can refer: the end of its stated month or year, else the day of the report.
+        stated = span(self.mention.where.date)
+        self.until = min(stated[1], self.published) if stated and self.published else self.published
 
     @property
     def entered(self) -> bool:

@@ -71,7 +71,7 @@ def occasions(entries: Sequence[Entry], running: Sequence[Entry], agreed: int) -
         elif entry.count is None and not entry.news and found:
             entry.rule(Use.SET_ASIDE, "a passing remark, published before the first handover")
         else:
-            found.append(_new_occasion(entry, found))
+            found.append(_new_occasion(entry, found, agreed))
     return sorted(found, key=lambda occasion: (occasion.day is None, occasion.day or 0)), totals
 
 
@@ -102,7 +102,12 @@ def _crossed_midnight(last: Occasion, today: Sequence[Entry], agreed: int) -> bo
 
 def _earlier(entry: Entry, found: Sequence[Occasion]) -> list[Occasion]:
     """The occasions that it could be reporting, latest last."""
-    possible = (o for o in found if not o.day or not entry.published or o.day <= entry.published + _OVERNIGHT)
+
+    def by_then(occasion: Occasion) -> bool:
+        limit = entry.until if occasion.stated else entry.published
+        return not occasion.day or not limit or occasion.day <= limit + _OVERNIGHT
+
+    possible = filter(by_then, found)
     return sorted(possible, key=lambda o: (bool(o.day and entry.published and o.day <= entry.published), o.day or 0))
 
 
@@ -124,11 +129,11 @@ def _reported_before(entry: Entry, found: Sequence[Occasion]) -> Occasion | None
 def _counts_several(entry: Entry, found: Sequence[Occasion], running: Sequence[Entry], agreed: int) -> bool:
     """A number with no day, well above any batch so far, sums them up, unless the deal has room for it as news."""
     sizes = [occasion.size for occasion in _earlier(entry, found) if occasion.size]
-    before = (total.value for total in running if total.value and 0 < (total.published or 0) < (entry.published or 0))
+    before = [total.value for total in running if total.value and 0 < (total.published or 0) < (entry.published or 0)]
     sizes = sizes or sorted(before)[-1:]
     if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and agreed <= sizes[0]):
         return False
-    if entry.news and entry.value + sum(sizes) <= agreed:
+    if entry.news and entry.value + max([sum(sizes), *before]) <= agreed:
         return False
     same_day = any(o.day and entry.published and entry.published - o.day <= _OVERNIGHT for o in found if o.size)
     if len(sizes) == 1 and same_day and entry.value <= agreed:
@@ -159,15 +164,17 @@ def _same_occasion(entry: Entry, found: Sequence[Occasion], agreed: int) -> Occa
     return next((o for o in reversed(earlier + own) if o.size >= entry.value), latest)
 
 
-def _new_occasion(entry: Entry, found: Sequence[Occasion]) -> Occasion:
-    days = [occasion.day for occasion in _earlier(entry, found) if occasion.counted]
+def _new_occasion(entry: Entry, found: Sequence[Occasion], agreed: int) -> Occasion:
+    """With no day of its own, it is surely another batch only if it says so, or comes under a deal."""
+    earlier = [occasion for occasion in _earlier(entry, found) if occasion.counted]
     if entry.ruled("additional-to"):
         unsure = False
     elif entry.published is None or entry.release.final:
         unsure = True
     else:
-        unsure = not entry.additional and any(day and entry.published - day <= _OVERNIGHT for day in days)
-    return Occasion(entry.published, False, [entry], may_overlap=unsure)
+        overnight = any(o.day and entry.published - o.day <= _OVERNIGHT for o in earlier)
+        unsure = not entry.additional and (overnight or bool(earlier and not agreed))
+    return Occasion(entry.until, False, [entry], may_overlap=unsure)
 
 
 def count(occasion: Occasion, parts: Sequence[Entry]) -> None:
