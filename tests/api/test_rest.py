@@ -72,6 +72,11 @@ def test_a_party_includes_its_people_and_bodies(http):
     assert len(labels(http, "statements", party="colombia")) == 2
 
 
+def test_a_filter_takes_a_name_as_well_as_an_id(http):
+    assert labels(http, "statements", person="Marta Quiroga") == ["Marta Quiroga: All twelve are in good health"]
+    assert labels(http, "parties", party="National Liberation Army") == labels(http, "parties", party="eln") != []
+
+
 def test_statements_of_a_person(http):
     (person,) = http.get("/api/v1/spokespeople").json()["items"]
     assert labels(http, "statements", person=person["id"]) == ["Marta Quiroga: All twelve are in good health"]

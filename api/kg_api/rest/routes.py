@@ -8,11 +8,12 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from kg.errors import NotFoundError
 from kg.library import lookup
 from kg.library.ledgers import ledgers
 from kg.library.workspace import Workspace
 from kg.rdf.terms import concept
-from kg.records import Status, slug
+from kg.records import Status
 from kg.records.ledger import Ledger
 from kg.store.index import Filters
 from kg_api.dependencies import OpenWorkspace
@@ -30,8 +31,10 @@ class Selection(BaseModel):
     # A misspelled filter must not pass for "everything".
     model_config = ConfigDict(extra="forbid")
 
-    party: str | None = Field(None, max_length=200, description="Involving this party, its bodies or people: an id.")
-    person: str | None = Field(None, max_length=200, description="Involving this person: an id.")
+    party: str | None = Field(
+        None, max_length=200, description="Involving this party, its bodies or people: id or name."
+    )
+    person: str | None = Field(None, max_length=200, description="Involving this person: id or name.")
     article: str | None = Field(None, max_length=1000, description="From, or mentioned in, this article: an id.")
     status: Status | None = None
     since: date | None = Field(None, description="Not over before this day. Without a date, the report's day counts.")
@@ -102,8 +105,10 @@ def _filters(selection: Selection, workspace: Workspace) -> Filters:
     def actor(kind: str, given: str | None) -> str | None:
         if not given:
             return None
-        # A name serves where it spells the id: "United States".
-        return _present(f"{kind}/{given if given == given.lower() and ' ' not in given else slug(given)}", workspace)
+        try:
+            return lookup.present_id(workspace, given, [kind])
+        except NotFoundError:
+            return f"{kind}/{given}"
 
     return Filters(
         party=actor("party", selection.party),
