@@ -23,6 +23,7 @@ from kg.records.corrections import (
 from kg.store.corrections import as_json, parse
 
 Fields = dict[str, Any]
+_SPARE_MENTIONS = 3
 
 
 def checked(workspace: Workspace, correction: Correction) -> Correction:
@@ -47,7 +48,7 @@ def _resolved(workspace: Workspace, correction: Correction) -> Fields:
             release = _release(workspace, correction.release)
             if anchor(exchange) == anchor(f"release/{release}"):
                 raise CorrectionError("the release is already in that exchange")
-            return {"release": release, "exchange": exchange}
+            return {"release": release, "exchange": exchange} | _known_by(workspace, exchange)
         case Relate():
             return _relate(workspace, correction)
         case EnterFigure():
@@ -63,6 +64,23 @@ def _resolved(workspace: Workspace, correction: Correction) -> Fields:
             return {}
 
 
+def _known_by(workspace: Workspace, *thing_ids: str) -> Fields:
+    """An event's id rests on one claim, which may be rejected, removed or read differently after an upgrade."""
+
+    def spares(thing_id: str) -> list[str]:
+        mentions = workspace.projection.mentions.of_thing(thing_id)
+        others = [m for m in mentions if (m.event or m.release) and m.key != thing_id]
+        others = [m for m in others if m.article not in workspace.projection.rulings.figures]
+        # An opening is the surest to stay where it is. One from each article, so that they do not go together.
+        others.sort(key=lambda m: (m.claim.evidence.start, m.key))
+        by_article: dict[str, str] = {}
+        for mention in others:
+            by_article.setdefault(mention.article, anchor(mention.key))
+        return list(by_article.values())[:_SPARE_MENTIONS]
+
+    return {"known_by": {thing_id: keys for thing_id in thing_ids if (keys := spares(thing_id))}}
+
+
 def _pair(workspace: Workspace, one: str, other: str) -> tuple[str, str]:
     ids = lookup.written_id(workspace, one), lookup.written_id(workspace, other)
     if ids[0].partition("/")[0] != ids[1].partition("/")[0]:
@@ -75,7 +93,7 @@ def _merge(workspace: Workspace, merge: Merge) -> Fields:
     if thing == into:
         raise CorrectionError(f"{merge.thing} and {merge.into} are already one thing")
     label = workspace.projection.describe(into).label if into.startswith("party/") else None
-    return {"thing": thing, "into": into, "label": label}
+    return {"thing": thing, "into": into, "label": label} | _known_by(workspace, thing, into)
 
 
 def _separate(workspace: Workspace, separate: Separate) -> Fields:
@@ -139,7 +157,8 @@ def _figure(workspace: Workspace, figure: EnterFigure) -> Fields:
     by = _party(workspace, figure.by)
     for direction in ledger.directions:
         if by == direction.by_id or by == direction.by:
-            return {"exchange": exchange, "by": by, "to": _party(workspace, direction.to_id)}
+            to = _party(workspace, direction.to_id)
+            return {"exchange": exchange, "by": by, "to": to} | _known_by(workspace, exchange)
     raise CorrectionError(
         f"{figure.by} is not a side of this exchange: {' and '.join(d.by for d in ledger.directions)} are"
     )

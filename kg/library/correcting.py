@@ -8,9 +8,9 @@ from kg.errors import CorrectionError, NotFoundError
 from kg.library import lookup
 from kg.library.checking import checked
 from kg.library.workspace import Workspace
-from kg.link.corrections import amended, anchors_of
+from kg.link.corrections import amended, ends_of, merges_parties, misfit
 from kg.records import Article, digest
-from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Merge, Reject, Undo
+from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Reject, Undo
 from kg.store.corrections import ID_LENGTH, as_json, as_line, parse
 
 
@@ -49,6 +49,8 @@ def report(workspace: Workspace) -> list[dict[str, Any]]:
 
 def _problem(workspace: Workspace, correction: Correction) -> str | None:
     projection = workspace.projection
+    if problem := misfit(correction):
+        return problem
     try:
         if isinstance(correction, Reject | Amend):
             claim = lookup.claim(workspace, correction.claim)
@@ -58,9 +60,9 @@ def _problem(workspace: Workspace, correction: Correction) -> str | None:
         return str(error)
     if isinstance(correction, AddAlias) and correction.party not in projection.rulings.parties.known:
         return f"{correction.party!r} is not a known party"
-    if isinstance(correction, Merge) and not anchors_of(correction) and not projection.resolve(correction.into):
+    if merges_parties(correction) and not projection.resolve(correction.into):
         return f"no article in the store mentions {correction.thing} or {correction.into}"
-    gone = [each for each in anchors_of(correction) if not projection.mentions.at(each, "block")]
+    gone = [end[0] for end in ends_of(correction) if not any(projection.mentions.at(each, "block") for each in end)]
     return f"no article in the store still has the mention {gone[0]}" if gone else None
 
 

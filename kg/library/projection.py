@@ -13,7 +13,7 @@ from pathlib import Path
 
 from kg import link
 from kg.gazetteer import PARTIES
-from kg.link.corrections import anchors_of, corrected, entered_article
+from kg.link.corrections import anchors_of, corrected, entered_article, merges_parties
 from kg.rdf import Graphs, Names, article_graphs, thing_graphs
 from kg.records import Article, Claims, Links, Thing, When, digest, slug
 from kg.records.corrections import AddAlias, AddParty, Amend, Correction, EnterFigure, Merge, Reject, Separate
@@ -71,7 +71,7 @@ class Projection:
         self.rulings = rulings
 
     def _invalidate(self, correction: Correction) -> None:
-        keys = list(anchors_of(correction))
+        keys = anchors_of(correction)
         match correction:
             case Reject() | Amend() if article := self.mentions.article_of(correction.claim):
                 self.mentions.mark("claims", article)
@@ -102,7 +102,8 @@ class Projection:
 
     def resolve(self, node_id: str) -> str | None:
         """The present id of the thing that has, or once had, this one."""
-        return self.mentions.resolve(node_id) or self.mentions.resolve(self.rulings.renamed(node_id))
+        keys = (node_id, self.rulings.renamed(node_id), *self.rulings.known_by.get(node_id, ()))
+        return next(filter(None, map(self.mentions.resolve, keys)), None)
 
     def describe(self, thing_id: str, as_of: str | None = None) -> Thing:
         return link.describe(thing_id, self.mentions.of_thing(thing_id), self._links(), self.rulings, as_of)
@@ -181,8 +182,7 @@ class Projection:
 
 
 def _about_parties(correction: Correction) -> bool:
-    merges_parties = isinstance(correction, Merge) and correction.thing.startswith("party/")
-    return merges_parties or isinstance(correction, AddParty | AddAlias)
+    return merges_parties(correction) or isinstance(correction, AddParty | AddAlias)
 
 
 def _days(dates: Iterable[str | None]) -> tuple[date, date] | None:

@@ -31,7 +31,14 @@ class _Ruling(_Strict):
     recorded: Day | None = None
 
 
-class Merge(_Ruling):
+class _Placing(_Ruling):
+    known_by: dict[Text, tuple[Text, ...]] = Field(
+        default={},
+        description="For an exchange, agreement or talks: other mentions of it, noted in case the one in its id goes.",
+    )
+
+
+class Merge(_Placing):
     """Two things are one."""
 
     action: Literal["merge"]
@@ -87,7 +94,7 @@ class Amend(_Ruling):
     changes: Changes
 
 
-class Move(_Ruling):
+class Move(_Placing):
     """A release belongs to another exchange."""
 
     action: Literal["move"]
@@ -103,7 +110,7 @@ class Relate(_Ruling):
     other: Text
 
 
-class EnterFigure(_Ruling):
+class EnterFigure(_Placing):
     """A number from a source of one's own. It leads over the reported ones."""
 
     action: Literal["figure"]

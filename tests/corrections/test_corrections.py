@@ -164,3 +164,55 @@ def test_an_added_party_and_alias_change_how_articles_are_read(tmp_path):
         assert givers() == ["upland-guard"]
         correct(store, "undo", correction=alias["id"])
         assert "upland-guard" not in givers()
+
+
+@pytest.mark.parametrize(
+    ("action", "fields", "expected"),
+    [("figure", FIGURE, [9, 45]), ("move", {"release": R9, "exchange": MARCH}, [0, 56])],
+)
+def test_a_correction_outlives_the_claim_that_its_exchange_was_named_after(store, action, fields, expected):
+    put(store, report("h", D1, [swap(), freed(47, on=D1)]))
+    exchange = store.ledger(MARCH)[0]["id"]
+    correct(store, action, **fields)
+    named_after = (a.id for a, claims in REPORTS for claim in claims if claim.id.startswith(exchange[-10:]))
+    store.remove(next(named_after, "h"))
+    assert (store.corrections()[0]["state"], released(store)) == ("applied", expected)
+    assert store.ledger(exchange)
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ({"action": "merge", "thing": "person/ana-ferrer--eln", "into": MARCH}, "different kinds"),
+        ({"action": "merge", "thing": "party/eln", "into": "person/ana-ferrer--eln"}, "different kinds"),
+        ({"action": "merge", "thing": "la-maestra--eln", "into": "ana-ferrer--eln"}, "kind in front"),
+        ({"action": "move", "release": R9, "exchange": "person/ana-ferrer--eln"}, "different kinds"),
+        ({"action": "separate", "thing": MARCH, "article": "b"}, "other"),
+        ({"action": "figure", **FIGURE, "exchange": "party/eln"}, "different kinds"),
+    ],
+)
+def test_a_handwritten_line_that_cannot_apply_is_reported_and_changes_nothing(store, tmp_path, line, problem):
+    before = turtle(store)
+    (tmp_path / "store/corrections.jsonl").write_text(json.dumps(line | {"author": "Ines", "reason": "by hand"}))
+    (listed,) = store.corrections()
+    assert (listed["state"], turtle(store)) == ("stale", before)
+    assert problem in listed["problem"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({"kind": "running_total", "count": 94}, "released"),
+        ({"kind": "running_total", "count": 20, "date": None}, "released"),
+        ({"kind": "remaining", "status": "planned", "count": 6}, "remaining"),
+        ({"status": "agreed", "count": 5}, "agreed"),
+    ],
+)
+def test_an_entered_figure_leads_whatever_the_reports_imply(tmp_path, fields, name):
+    last = freed(40, on=D1, final=True, exception="except a few")
+    reports = [report(each, D1, [swap(), last], freed(100, status="agreed")) for each in "ab"]
+    with Store(tmp_path) as store:
+        put(store, *reports)
+        correct(store, "figure", **FIGURE | {"exchange": store.ledger()[0]["id"]} | fields)
+        figure = store.ledger()[0]["directions"][0][name]
+    assert (figure["min"], figure["max"]) == (fields["count"], fields["count"])

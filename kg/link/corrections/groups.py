@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from kg.link.corrections.rulings import Rulings, anchors_of
+from kg.link.corrections.rulings import Rulings, ends_of
 from kg.link.days import gap, span
 from kg.records import Mention, anchor
 from kg.records.corrections import Merge, Separate
@@ -25,7 +25,7 @@ def regroup(groups: list[Group], rulings: Rulings) -> list[Group]:
     for correction in rulings.in_force:
         if correction.id not in relevant:
             continue
-        found = [_find(groups, each) for each in anchors_of(correction)]
+        found = [_find(groups, end) for end in ends_of(correction)]
         if not found[0] or not found[1]:
             continue
         (source, mention), (target, other) = found[0], found[1]
@@ -40,8 +40,9 @@ def regroup(groups: list[Group], rulings: Rulings) -> list[Group]:
     return [group for group in groups if group.mentions]
 
 
-def _find(groups: Sequence[Group], wanted: str) -> tuple[Group, Mention] | None:
-    return next(((group, m) for group in groups for m in group.mentions if anchor(m.key) == wanted), None)
+def _find(groups: Sequence[Group], end: Sequence[str]) -> tuple[Group, Mention] | None:
+    found = ((group, m) for wanted in end for group in groups for m in group.mentions if anchor(m.key) == wanted)
+    return next(found, None)
 
 
 def _split(group: Group, leaving: Mention, staying: Mention, article: str | None) -> Group:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from kg.gazetteer import KnownParty, known_parties
 from kg.link.parties import Parties
@@ -22,22 +23,52 @@ from kg.records.corrections import (
 )
 
 
-def anchors_of(correction: Correction) -> tuple[str, ...]:
-    """The mentions that a correction ties together or parts: first the one that gives way, then the one that stays."""
+def ends_of(correction: Correction) -> list[list[str]]:
+    """What a correction ties together or parts: first the end that gives way, then the one that stays.
+
+    Each end lists the mentions that lead to it, of which the first that is still in the store serves.
+    """
+    known_by = correction.known_by if isinstance(correction, Merge | Move | EnterFigure) else {}
+    ends = [] if misfit(correction) else _ends(correction)
+    return [[anchor(key) for key in (end, *known_by.get(end, ())) if _kind(key) == _kind(end)] for end in ends]
+
+
+def anchors_of(correction: Correction) -> list[str]:
+    return [each for end in ends_of(correction) for each in end]
+
+
+def misfit(correction: Correction) -> str | None:
+    """Why a line that was written by hand can apply to no store."""
+    ids = [correction.thing, correction.into] if isinstance(correction, Merge) else _ends(correction)
+    if bare := [each for each in ids if not each.partition("/")[2]]:
+        return f"write {bare[0]!r} with its kind in front, as in person/ID or exchange/ID"
+    if isinstance(correction, Separate) and not correction.other:
+        return "it lacks `other`, which `kg correct separate` works out from the article"
+    return f"{ids[0]} and {ids[1]} are different kinds of thing" if len(set(map(_kind, ids))) > 1 else None
+
+
+def merges_parties(correction: Correction) -> TypeGuard[Merge]:
+    return isinstance(correction, Merge) and _kind(correction.thing) == ActorKind.PARTY and not misfit(correction)
+
+
+def _ends(correction: Correction) -> list[str]:
     match correction:
-        case Merge() if not correction.thing.startswith("party/"):
-            return anchor(correction.thing), anchor(correction.into)
-        case Separate() if correction.other:
-            other = anchor(correction.other)
-            alone = correction.article and other == correction.other and other.startswith(tuple(ActorKind))
-            return (lone_key(other, correction.article or "") if alone else other), anchor(correction.thing)
+        case Merge() if _kind(correction.thing) != ActorKind.PARTY:
+            return [correction.thing, correction.into]
+        case Separate() if other := correction.other:
+            article = correction.article if other.startswith(tuple(ActorKind)) else None
+            return [lone_key(other, article) if article else other, correction.thing]
         case Move():
-            return anchor(f"release/{correction.release}"), anchor(correction.exchange)
+            return [f"release/{correction.release}", correction.exchange]
         case Relate():
-            return anchor(f"release/{correction.release}"), anchor(f"release/{correction.other}")
+            return [f"release/{correction.release}", f"release/{correction.other}"]
         case EnterFigure():
-            return anchor(f"release/{digest(correction.id)}"), anchor(correction.exchange)
-    return ()
+            return [f"release/{digest(correction.id)}", correction.exchange]
+    return []
+
+
+def _kind(node_id: str) -> str:
+    return anchor(node_id).partition("/")[0]
 
 
 def lone_key(key: str, article: str) -> str:
@@ -57,15 +88,17 @@ class Rulings:
         self.parties = Parties(self.added_parties)
         self.rejected = {c.claim for c in self.in_force if isinstance(c, Reject)}
         self.relations = {c.release: c for c in self.in_force if isinstance(c, Relate)}
-        self.figures = {f"correction-{c.id}": c for c in self.in_force if isinstance(c, EnterFigure)}
+        self.figures = {f"correction-{c.id}": c for c in self.in_force if isinstance(c, EnterFigure) and ends_of(c)}
         self.lone = {(c.other, c.article) for c in self.in_force if isinstance(c, Separate) and c.article}
+        placing = (c for c in self.in_force if isinstance(c, Merge | Move | EnterFigure))
+        self.known_by = {thing_id: keys for c in placing for thing_id, keys in c.known_by.items()}
         self.amendments: dict[str, list[Amend]] = defaultdict(list)
         self.ties: dict[str, list[Correction]] = defaultdict(list)
         self.merged_parties: dict[str, Actor] = {}
         for correction in self.in_force:
             if isinstance(correction, Amend):
                 self.amendments[correction.claim].append(correction)
-            elif isinstance(correction, Merge) and correction.thing.startswith("party/"):
+            elif merges_parties(correction):
                 self._merge_parties(correction)
             for each in anchors_of(correction):
                 self.ties[each].append(correction)
