@@ -9,18 +9,25 @@ from kg.records import slug
 _PARTICLES = frozenset({"al", "el", "ul", "bin", "ben", "de", "van", "von", "jr", "sr"})
 _FILLERS = frozenset({"of", "the", "for", "and", "affairs"})
 _SOUNDS = (("ph", "f"), ("x", "ks"), ("q", "k"), ("ce", "se"), ("c", "k"), ("dj", "j"), ("w", "v"), ("z", "s"))
+_FINAL_A = ("a", "ah", "eh")
 _ALIKE = 66
 
 
 def words(name: str) -> list[str]:
-    every = slug(name).split("-")
+    # "Abdul Salam", "Abd al-Salam" and "Abdelsalam" are one word.
+    every = re.sub(r"\babd-?[aeu]l-?(?=[a-z]{3})", "abdul", slug(name)).split("-")
     return [word for word in every if word not in _PARTICLES] or every
 
 
-def skeleton(word: str) -> str:
+def outline(word: str) -> str:
+    """Its consonants, with an "a" for each run of vowels."""
     for spelling, sound in _SOUNDS:
         word = word.replace(spelling, sound)
-    return re.sub(r"([a-z])\1+", r"\1", re.sub(r"[aeiouyh]", "", word)) or word
+    return re.sub(r"([a-z])\1+", r"\1", re.sub(r"[aeiouy]", "a", word)).removesuffix("h")
+
+
+def skeleton(word: str) -> str:
+    return re.sub(r"([a-z])\1+", r"\1", re.sub(r"[ah]", "", outline(word))) or outline(word)
 
 
 def surname_key(name: str) -> str:
@@ -35,18 +42,22 @@ def body_key(name: str) -> str:
 
 def same_word(one: str, other: str) -> bool:
     # A final "a" tells Maria from Mario, and Ivanova from Ivanov.
-    if one.rstrip("h").endswith("a") != other.rstrip("h").endswith("a"):
+    if one.endswith(_FINAL_A) != other.endswith(_FINAL_A) or outline(one)[:1] != outline(other)[:1]:
         return False
-    return one == other or (skeleton(one) == skeleton(other) and fuzz.ratio(one, other) >= _ALIKE)
+    # Two consonants say too little alone: John is not Jane.
+    sound = skeleton if len(skeleton(one)) > 2 else outline
+    return sound(one) == sound(other) and fuzz.ratio(one, other) >= _ALIKE
 
 
 def variants(one: str, other: str) -> bool:
-    """Whether two full names differ only in spelling, in spacing, or by middle names that one leaves out."""
+    """Whether two full names differ only in spelling, in spacing, or by given names that one leaves out."""
     short, long = sorted((words(one), words(other)), key=len)
     if "".join(short) == "".join(long):
         return True
     if len(short) == 1 < len(long) or not same_word(short[-1], long[-1]):
         return False
+    if len(short) > 1 and all(map(same_word, short[::-1], long[::-1])):
+        return True
     rest = iter(long[1:-1])
     in_order = all(any(same_word(word, candidate) for candidate in rest) for word in short[1:-1])
     return (same_word(short[0], long[0]) and in_order) or same_word("".join(short[:-1]), "".join(long[:-1]))

@@ -16,6 +16,9 @@ def people(*actors):
         ("Sergei Dubrovsky", "Sergey Dubrovskiy"),
         ("Ana Lucia Ferrer", "Ana Ferrer"),
         ("Abdul Karim Nouri", "Abdulkarim Nouri"),
+        ("Karim Abdel-Wahid", "Karim Abdulwahid"),
+        ("Yahya Daniyeh", "Yehya Daniya"),
+        ("Gul Mohammad Nasir Wardaki", "Nasir Wardaki"),
         ("Tomás Arriaga", "Arriaga"),
     ],
 )
@@ -26,7 +29,13 @@ def test_spellings_merge_on_one_side_and_not_across_sides(one, other):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("Mario Vega", "Maria Vega"), ("Ali Hassan", "Ali Hussein"), ("Ana Ferrer", "Ines Ferrer")],
+    [
+        ("Mario Vega", "Maria Vega"),
+        ("Ali Hassan", "Ali Hussein"),
+        ("Ana Ferrer", "Ines Ferrer"),
+        ("John Roca", "Joan Roca"),
+        ("Ahmed Nouri", "Mahmoud Nouri"),
+    ],
 )
 def test_other_names_stay_apart(one, other):
     assert people(person(one, ELN), person(other, ELN)) == ["a", "b"]
