@@ -125,3 +125,24 @@ def test_those_still_held(says, sentence, expected):
 def test_objections(says, sentence, objectors):
     found = says(f"{OPENING}Colombia freed 40 ELN prisoners in a prisoner swap. {sentence}")["objections"]
     assert [objection["objector"] for objection in found] == objectors
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Armenia freed 62 Azerbaijani soldiers.", ["62 completed Armenia>Azerbaijan"]),
+        ("The Taliban released 20 policemen, the Afghan government said.", ["20 completed Taliban>Afghanistan"]),
+        ("Armenia and Azerbaijan exchanged prisoners. Baku released 9 soldiers.", ["9 completed Azerbaijan>Armenia"]),
+        ("Spain released 3 players from the squad to face Italy.", []),
+    ],
+)
+def test_a_short_report_needs_no_opening(says, text, expected):
+    assert [brief(release) for release in says(text)["releases"] if release["count"]] == expected
+
+
+def test_named_captives_in_a_short_report(says):
+    claims = says(
+        "Iran freed Dana Whitlock on Thursday in a prisoner swap with Sweden. Iran is holding Peter Lindqvist."
+    )
+    assert [(r["named"], r["by"], r["date"]) for r in claims["releases"]] == [(["Dana Whitlock"], "Iran", "2024-03-14")]
+    assert [(held["named"], held["holder"]) for held in claims["captivities"]] == [(["Peter Lindqvist"], "Iran")]

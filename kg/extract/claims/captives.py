@@ -30,6 +30,8 @@ def phrases(sentence: Sentence) -> Iterator[Captives]:
     position = 0
     while position < len(sentence):
         found = _counted(sentence, position) or _named(sentence, position) or _uncounted(sentence, position)
+        if found and not found.quantity and sentence.first("captives.verb_inside", found.start - 1, found.end):
+            found = None  # "Freed" describes "the freed hostages", but is the verb of "Cuba freed hostages".
         if found:
             yield found
             if found.whole is not None:
@@ -57,7 +59,9 @@ def _named(sentence: Sentence, position: int) -> Captives | None:
     if match is None:
         return None
     people = sentence.referents(match.groups["people"])
-    owner = next((r.side for r in sentence.referents(match.get("who")) if r.side), people[0].party)
+    holders = sentence.referents(sentence.first("captives.of_a_place", match.start, match.end))
+    sides = [r.side for r in sentence.referents(match.get("who")) if r.side and r not in holders]
+    owner = sides[0] if sides else people[0].party
     return Captives(match.start, match.end, owner=owner, named=tuple(people))
 
 

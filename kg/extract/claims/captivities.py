@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.extract.cast.sides import allied
 from kg.extract.claims.captives import Captives, holder_after, phrases
 from kg.extract.claims.context import Context, actor
 from kg.extract.text.grammar import acting_side
+from kg.extract.text.referent import Referent
 from kg.extract.text.sentence import Match, Sentence
 from kg.records import Captivity, Release, Status
 
 
 def find(context: Context, releases: Sequence[Release]) -> Iterator[Captivity]:
     freed = {(release.evidence.start, release.words) for release in releases if release.status is Status.COMPLETED}
-    for sentence in context.document.sentences if context.captivity_words and context.sides.main else ():
+    for sentence in context.document.sentences if context.captivity_words else ():
         if not sentence.first("captivity.sign"):
             continue
         for captives in phrases(sentence):
             words = sentence.text(captives.start, captives.end)
             still_held = (captives.quantity or captives.named) and (sentence.start, words) not in freed
             if still_held and (found := _held(sentence, captives)):
-                yield _captivity(sentence, captives, *found, context)
+                captivity = _captivity(sentence, captives, *found, context)
+                # Outside a conflict or a swap, those held are a court's business.
+                if context.sides.main or (context.reports_a_swap and captivity.holder):
+                    yield captivity
 
 
 def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
@@ -38,9 +43,7 @@ def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
 def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:
     stated = acting_side(sentence, match.groups["verb"].start) if rule == "active" else None
     stated = stated or holder_after(sentence, captives.end, match.end + 8, context.sides.main or ())
-    inferred = None
-    if stated is None and captives.owner:
-        inferred = context.sides.opponent(captives.owner, sentence)
+    inferred = None if stated else _likely_holder(sentence, captives, context)
     return Captivity(
         evidence=sentence.evidence,
         words=sentence.text(captives.start, captives.end),
@@ -53,3 +56,11 @@ def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, 
         named=tuple(person.actor for person in captives.named),
         when=context.when(sentence, match.start, match.start, Status.HELD) if rule == "active" else None,
     )
+
+
+def _likely_holder(sentence: Sentence, captives: Captives, context: Context) -> Referent | None:
+    pair = context.sides.pair_at(sentence) or ()
+    if captives.owner and any(allied(captives.owner, side) for side in pair):
+        return next(context.sides.combatant(side) for side in pair if not allied(captives.owner, side))
+    taken = sentence.first("release.victims", captives.start, captives.end)
+    return next((side for side in map(context.sides.combatant, pair) if side.is_group), None) if taken else None

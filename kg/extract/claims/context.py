@@ -20,7 +20,13 @@ class Context:
 
     @cached_property
     def captivity_words(self) -> int:
-        return sum(len(list(sentence.find("release.captivity_word"))) for sentence in self.document.sentences)
+        """How much the article is about captives. "Prisoner exchange" counts twice."""
+        names = ("release.captivity_word", "exchange.noun")
+        return sum(len(list(sentence.find(name))) for sentence in self.document.sentences for name in names)
+
+    @cached_property
+    def reports_a_swap(self) -> bool:
+        return any(sentence.first("exchange.noun") for sentence in self.document.sentences)
 
     def speaker(self, sentence: Sentence, position: int) -> Referent | None:
         """Who says the word at this position, if not the article itself."""

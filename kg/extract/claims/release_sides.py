@@ -41,6 +41,7 @@ def directions(frames: Sequence[Frame], context: Context) -> list[Direction]:
         if other and not other.both_ways and direction.to:
             other.fill(sides.holder_for(direction.to), direction.by)
     previous: Direction | None = None
+    of_person: dict[Referent, Direction] = {}
     for frame in frames:
         direction = found[id(frame)]
         if same := found.get(id(frame.with_frame)):
@@ -49,6 +50,11 @@ def directions(frames: Sequence[Frame], context: Context) -> list[Direction]:
             direction.fill(sides.holder_for(other.to), other.by)
         elif _refers_back(frame) and previous and direction.by in (None, previous.by):
             direction.fill(previous.by, previous.to if sides.takes_part(previous.to) else None)
+        for person in frame.captives.named:
+            if earlier := of_person.get(person):
+                direction.fill(earlier.by, earlier.to)
+            elif direction.by or direction.to:
+                of_person[person] = direction
         if not direction.both_ways:
             _infer(frame, direction, stated, context)
         previous = direction
@@ -164,7 +170,8 @@ def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction
             direction.fill(*pair)
         elif speaker and speaker.side in pair and not frame.captives.plainly_captive:
             direction.fill(pair[pair[0] is speaker.side], speaker.side)  # A side announces its own people's return.
-    if len(holders := {other.by for _, other in stated}) == 1 and not frame.against_frame:
+    one_way = not frame.against_frame and not (frame.captives.named and context.reports_a_swap)
+    if len(holders := {other.by for _, other in stated}) == 1 and one_way:
         direction.fill(holders.pop(), None)
     if by := direction.by:
         direction.fill(

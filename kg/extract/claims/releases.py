@@ -15,7 +15,7 @@ _CAPTIVITY_WORDS = 2
 
 
 def find(context: Context) -> Iterator[Release]:
-    if not context.captivity_words:
+    if not context.captivity_words and context.sides.main is None:
         return
     found = [
         frame
@@ -27,7 +27,8 @@ def find(context: Context) -> Iterator[Release]:
     previous = ReleaseKind.GROUP
     for frame, direction in zip(found, directions(found, context), strict=True):
         has_sides = direction.by or (direction.to and context.sides.main)
-        if (has_sides or (direction.both_ways and frame.captives.quantity)) and not _rescue(frame):
+        named = frame.captives.named and context.sides.main and context.captivity_words > _CAPTIVITY_WORDS
+        if (has_sides or named or (direction.both_ways and frame.captives.quantity)) and not _rescue(frame):
             previous = _kind(frame, previous)
             yield from _releases(frame, direction, previous, context)
 
@@ -51,7 +52,7 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
         return False
     if frame.rule == "participle" and sentence.before("release.rate_before", captives.start):
         return False  # "A day's pause for every ten freed"
-    if captives.plainly_captive:
+    if captives.plainly_captive or _between_enemies(frame, context):
         return True
     weak = frame.rule in ("back", "home", "swap", "in_return", "split") or sentence.at(
         "release.returning", frame.trigger.start
@@ -64,6 +65,16 @@ def _is_a_release(frame: Frame, context: Context) -> bool:
             and context.captivity_words > _CAPTIVITY_WORDS
         )
     return context.captivity_words >= _CAPTIVITY_WORDS or bool(sentence.first("release.captivity_word"))
+
+
+def _between_enemies(frame: Frame, context: Context) -> bool:
+    """ "Cuba freed 40 Haitian soldiers" needs no word such as "prisoner" if the two are at odds."""
+    agent, owner = frame.agent, frame.captives.owner
+    if agent is None or not frame.captives.quantity or frame.rule not in ("active", "joined"):
+        return False
+    if owner is None:
+        return agent.is_group and bool(frame.captives.description) and context.sides.takes_part(agent)
+    return context.sides.enmity(agent, owner) > 1
 
 
 def _worth_keeping_uncounted(frame: Frame) -> bool:
