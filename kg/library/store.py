@@ -8,6 +8,7 @@ from typing import IO, Any, Self
 from pydantic import TypeAdapter
 from rdflib.query import Result
 
+from kg.errors import StoreError
 from kg.extract import Extractor, installed_pipeline
 from kg.gazetteer import KnownParty
 from kg.library import correcting
@@ -98,8 +99,11 @@ class Store:
     def export(self, output: str | os.PathLike[str] | IO[bytes]) -> None:
         """Writes the graph as Turtle, to a path or a binary file."""
         if isinstance(output, str | os.PathLike):
-            with Path(output).open("wb") as file:
-                self._workspace.graph.write_turtle(file)
+            try:
+                with Path(output).open("wb") as file:
+                    self._workspace.graph.write_turtle(file)
+            except OSError as error:
+                raise StoreError(f"cannot write to {output}: {error.strerror}") from None
         else:
             self._workspace.graph.write_turtle(output)
 

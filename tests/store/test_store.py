@@ -110,3 +110,8 @@ def test_evidence_is_the_stored_text_at_its_offsets(seeded):
 @pytest.mark.parametrize("name", example_queries())
 def test_each_example_query_has_rows(seeded, name):
     assert len(seeded.query(example_queries()[name])) > 0
+
+
+def test_an_export_that_cannot_be_written_names_the_file(tmp_path):
+    with Store(tmp_path) as store, pytest.raises(StoreError, match=r"cannot write to .*graph\.ttl"):
+        store.export(tmp_path / "missing/graph.ttl")
