@@ -7,4 +7,5 @@ _CUES = {
     for name, pattern in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
 WHOLE_WAR, LISTED, ANYBODY = _CUES["whole_war"], _CUES["listed"], _CUES["anybody"]
-SWAP, HEADLINE, NEARLY = _CUES["swap"], _CUES["headline"], _CUES["nearly"]
+SWAP, HEADLINE = _CUES["swap"], _CUES["headline"]
+NEARLY, OTHERS = _CUES["nearly"], _CUES["others"]

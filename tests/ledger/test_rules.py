@@ -274,3 +274,21 @@ def test_the_leading_total_is_never_listed_as_a_dispute():
     first = [report(name, D1, [swap(), total(44)]) for name in "ab"]
     later = [report(name, D3, [swap(), total(count, on="2024-03")]) for name, count in (("c", 44), ("d", 45))]
     assert [dispute.min for dispute in direction(DEAL, *first, *later).disputes] == [45]
+
+
+def test_others_are_counted_with_those_named_before_them():
+    named = replace(freed(None, named=(person("Ana Ferrer"),)), words="Ana Ferrer")
+    assert bounds(on_one_day([[named, freed(3, captives="other hostages")]]).released) == (4, 4)
+    assert bounds(on_one_day([[freed(3), named]]).released) == (3, 3)
+
+
+def test_later_news_of_the_same_captive_is_no_second_handover():
+    ana = (person("Ana Ferrer"),)
+    assert (
+        len(direction(DEAL, news(D1, freed(None, named=ana, on=D1)), news(D4, freed(None, named=ana))).handovers) == 1
+    )
+
+
+def test_a_guess_at_the_recipient_does_not_keep_a_term_out_of_the_deal():
+    ours = direction(report("a", D1, [swap("agreed"), freed(60, to=CUBA, to_inferred=True, status="agreed")]))
+    assert bounds(ours.agreed) == (60, 60)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from kg.link import reprints
+from kg.link.cues import OTHERS
 from kg.link.days import span
 from kg.link.ledger import captives
 from kg.link.ledger.direction import Side, direction
@@ -95,7 +96,8 @@ def _entries(
             voice = links(mention.article)[release.source.key]
         relation = relations.get(release.id)
         relation = relation if relation and relation.other in present else None
-        entry = Entry(mention, release, story, voice, relation, bool(release.to and release.to.name not in at_home))
+        abroad = bool(release.to and not release.to_inferred and release.to.name not in at_home)
+        entry = Entry(mention, release, story, voice, relation, abroad, _named_beside(mention, mentions))
         if relation and relation.action != "additional-to":
             ruled = relation.action.replace("-", " ")
             entry.rule(Use.SET_ASIDE, f"{ruled} {relation.other}, by correction {relation.id}: {relation.reason}")
@@ -108,6 +110,22 @@ def _entries(
         elif _giver(mention, sides) is None:
             entry.rule(Use.SET_ASIDE, "the article does not say who freed them")
         yield entry
+
+
+def _named_beside(mention: Mention, mentions: Sequence[Mention]) -> int:
+    """One, for "Ana Ferrer and three others"."""
+    claim = mention.claim
+    if not OTHERS.search(claim.words):
+        return 0
+
+    def passage(each: Mention) -> tuple[object, ...]:
+        return each.article, each.claim.evidence, each.where.giver, each.where.status
+
+    before = claim.evidence.text.partition(claim.words)[0]
+    beside = [other.release for other in mentions if other.release and passage(other) == passage(mention)]
+    beside = [release for release in beside if release.words in before]
+    # After an earlier number, the names are of people whom that one counts.
+    return 0 if any(r.quantity for r in beside) else len({person.name for r in beside for person in r.named})
 
 
 def _set_aside_misdirected(entries: Sequence[Entry], sides: tuple[Side, Side]) -> None:

@@ -70,12 +70,17 @@ class Entry:
     relation: Relate | None = None
     abroad: bool = False
     """The captives belong to a country that is neither side."""
+    named_beside: int = 0
+    """Captives whom its sentence names and its number leaves out. They are counted with it."""
     use: Use = Use.SET_ASIDE
     reason: str = ""
 
     def __post_init__(self) -> None:
         self.count = Range.of(self.release.quantity)
         self.value = (self.release.quantity.value or 0) if self.release.quantity else 0
+        if self.count:
+            self.count += Range(self.named_beside, self.named_beside)
+            self.value += self.named_beside
         self.day = day(self.mention.where.date)
         published = span(self.mention.published)
         self.published = published[1] if published else None
@@ -103,7 +108,8 @@ class Entry:
         self.use, self.reason = use, reason
 
     def citation(self) -> Citation:
-        return cite(self.mention, self.release, self.use, self.reason)
+        beside = f", with the {self.named_beside} named beside them" if self.count and self.named_beside else ""
+        return cite(self.mention, self.release, self.use, self.reason + beside)
 
 
 def rule(entries: Iterable[Entry], use: Use, reason: str) -> None:

@@ -38,9 +38,10 @@ class Occasion:
         return max((entry.value for entry in self.entries), default=0)
 
     def gives(self, entry: Entry) -> bool:
-        """Whether a report here has this entry's number, alone or as the sum of one article's groups."""
+        """Whether a report here has this entry's number, alone or as one article's sum; else one of its names."""
         if entry.count is None:
-            return False
+            named = {person.name for other in self.entries for person in other.release.named}
+            return any(person.name in named for person in entry.release.named)
         stories = {other.story for other in self.counted}
         sums = (sum({other.value for other in self.counted if other.story == story}) for story in stories)
         near = (o.count for o in self.counted if o.count and 2 * min(o.value, entry.value) > max(o.value, entry.value))
@@ -55,7 +56,7 @@ def occasions(entries: Sequence[Entry], running: Sequence[Entry], agreed: int) -
     found = _on_stated_days([entry for entry in entries if entry.day], agreed)
     totals = []
     # Once the deal is met, news of a release with no number or day is a retelling.
-    met = any(entry.value >= agreed for entry in (*entries, *running))
+    met = any((entry.value or len(entry.release.named)) >= agreed for entry in (*entries, *running))
 
     def news_first(entry: Entry) -> tuple[bool, bool, int, bool, int]:
         lead = entry.mention.where.lead
