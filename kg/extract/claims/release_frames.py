@@ -97,6 +97,8 @@ def _after_noun(sentence: Sentence, captives: Captives) -> Frame | None:
     frame = Frame(sentence, captives, "nominal", trigger, modality, agent=owner[-1].side if owner else None)
     if sentence.form(trigger.start) == "return" and (announced := sentence.before("release.announcing", trigger.start)):
         return replace(frame, receiver=doer(sentence, announced.start))
+    if frame.agent is None and (carrying_out := sentence.before("release.carrying_out", trigger.start)):
+        return replace(frame, agent=doer(sentence, carrying_out.start))
     return frame
 
 

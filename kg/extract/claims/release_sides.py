@@ -121,7 +121,7 @@ def _mark_two_ways(frame: Frame, direction: Direction) -> None:
         direction.mirrored = True
     elif frame.rule != "in_return" and not captives.owner and not captives.named and not frame.against_frame:
         swapped = sentence.at("release.swap_word", trigger.start) and not sentence.first("release.for", end, end + 16)
-        in_a_swap = direction.by is None and captives.plainly_captive and sentence.at("release.in_a_swap", end)
+        in_a_swap = direction.by is None and sentence.at("release.in_a_swap", end) and _of_either_side(frame)
         if (
             swapped
             or in_a_swap
@@ -129,6 +129,10 @@ def _mark_two_ways(frame: Frame, direction: Direction) -> None:
             or sentence.first("release.both", captives.end, end + 3)
         ):
             direction.by, direction.to, direction.both_ways = None, None, True
+
+
+def _of_either_side(frame: Frame) -> bool:
+    return bool(frame.sentence.before("captives.of_either_side", frame.captives.end))
 
 
 def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction]], context: Context) -> None:
@@ -173,6 +177,13 @@ def _infer(frame: Frame, direction: Direction, stated: list[tuple[str, Direction
     one_way = not frame.against_frame and not (frame.captives.named and context.reports_a_swap)
     if len(holders := {other.by for _, other in stated}) == 1 and one_way:
         direction.fill(holders.pop(), None)
+    if (
+        direction.to is None
+        and pair
+        and pair[0].is_group != pair[1].is_group
+        and _noun(frame) in ("prisoners", "inmates")
+    ):
+        direction.fill(pair[pair[0].is_group], None)  # Failing all else, it is the state that has prisons.
     if by := direction.by:
         direction.fill(
             None,
