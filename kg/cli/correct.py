@@ -188,7 +188,7 @@ def list_corrections(
     for each in corrections:
         head = "{id}  {state:7}  {action}".format_map(each)
         tail = "({author}: {reason})".format_map(each) + (f" {each['problem']}" if each["problem"] else "")
-        shared = ("id", "state", "action", "author", "reason", "recorded", "problem")
+        shared = ("id", "state", "action", "author", "reason", "recorded", "problem", "known_by")
         fields = (
             f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in each.items() if name not in shared
         )

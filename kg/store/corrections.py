@@ -28,7 +28,7 @@ def as_json(correction: Correction) -> dict[str, Any]:
     fields = correction.model_dump(mode="json", exclude_defaults=True)
     if isinstance(correction, Amend):
         fields["changes"] = correction.changes.model_dump(mode="json", exclude_unset=True)
-    last = ("author", "reason", "recorded")
+    last = ("known_by", "author", "reason", "recorded")
     return dict(sorted(fields.items(), key=lambda item: (item[0] in last, item[0] != "id", item[0] != "action")))
 
 
