@@ -292,3 +292,24 @@ def test_later_news_of_the_same_captive_is_no_second_handover():
 def test_a_guess_at_the_recipient_does_not_keep_a_term_out_of_the_deal():
     ours = direction(report("a", D1, [swap("agreed"), freed(60, to=CUBA, to_inferred=True, status="agreed")]))
     assert bounds(ours.agreed) == (60, 60)
+
+
+def test_a_lone_term_for_a_few_of_the_captives_is_not_the_deal():
+    ours = on_one_day([freed(200), freed(6, status="agreed")], [freed(200), freed(6, status="planned")])
+    assert ours.agreed is None
+
+
+def test_numbers_take_the_day_of_the_swap_in_the_sentence_before():
+    article, claims = report("a", D2, swap(on=D1), freed(47))
+    opening, release = claims.events[0].evidence, claims.releases[0]
+    evidence = replace(release.evidence, start=opening.end + 1, end=opening.end + 1 + len(release.evidence.text))
+    article = replace(article, text=f"{opening.text} {evidence.text}")
+    ours = direction((article, replace(claims, releases=(replace(release, evidence=evidence),))))
+    assert [handover.date for handover in ours.handovers] == [D1]
+
+
+def test_a_captive_is_left_behind_also_where_that_report_names_no_holder():
+    ines = (person("Ines Roca"),)
+    offer = report("a", "2024-03-01", [swap("offered"), freed(None, status="offered", named=ines)])
+    ours = direction(offer, news(D1, freed(3, on=D1), held(None, None, named=ines)))
+    assert [captive.state for captive in ours.captives] == ["left behind"]

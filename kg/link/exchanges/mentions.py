@@ -9,7 +9,19 @@ from kg.link.days import day
 from kg.link.events import FURTHEST_FIRST, camps_of
 from kg.link.parties import Parties
 from kg.link.reprints import story_of
-from kg.records import Actor, Article, Captivity, Claims, Event, EventKind, Mention, Release, Setting, Status
+from kg.records import (
+    Actor,
+    Article,
+    Captivity,
+    Claims,
+    Event,
+    EventKind,
+    Mention,
+    Release,
+    ReleaseKind,
+    Setting,
+    Status,
+)
 
 Reported = Event | Release | Captivity
 Pair = dict[str, Actor]
@@ -88,6 +100,7 @@ class _Reading:
         named = Counter(frozenset(self._of(*event.parties)) for event in events)
         usual = max(named, key=named.__getitem__, default=frozenset())
         self.exchanges = [event for event in events if event.main or self._stands_alone(event, usual)]
+        self._main = [event for event in self.exchanges if event.main]
         self._pairs = [(event.evidence.start, self._of(*event.parties)) for event in self.exchanges]
         if not self._pairs:
             stated = [(r.evidence.start, self._of(r.by, r.to)) for r in claims.releases if r.by and r.to]
@@ -171,7 +184,9 @@ class _Reading:
         years: list[str] = [y for y in _YEAR.findall(claim.evidence.text) if y < (self._article.date or "9999")[:4]]
         if years and claim.evidence.start >= _LEAD_CHARACTERS:
             return max(years)
-        # "In return, ..." continues the sentence before it.
-        between = ((self._article.text[o.evidence.end : claim.evidence.start], o, value) for o, value in dated)
-        follows = (value for text, o, value in between if text == " " and isinstance(o, Release) and day(value))
+        # "In return, ..." continues the sentence before it, and so do the numbers of the swap that it announces.
+        counted = isinstance(claim, Release) and claim.quantity and claim.kind is ReleaseKind.GROUP
+        dated = [(o, value) for o, value in dated if isinstance(o, Release) or (counted and o in self._main)]
+        between = ((self._article.text[o.evidence.end : claim.evidence.start], value) for o, value in dated)
+        follows = (value for text, value in between if text == " " and day(value))
         return next(follows, None)

@@ -218,7 +218,7 @@ def _terms(pending: Sequence[Entry], every: Sequence[Entry]) -> list[Entry]:
 
     def whole(entry: Entry) -> bool:
         release = entry.release
-        alone = sources(other for other in pending if other.value == entry.value) == 1
+        alone = sources(o for o in pending if (o.value, o.release.status) == (entry.value, release.status)) == 1
         if entry.value < least and alone and not entry.entered:
             return False
         return bool(entry.count) and not (release.part or release.final or entry.additional or entry.abroad)

@@ -26,10 +26,13 @@ def named(
     """
     reports: dict[str, list[tuple[Mention, Actor]]] = defaultdict(list)
     for mention in mentions:
-        for person in getattr(mention.claim, "named", ()) if holder_of(mention) else ():
+        for person in getattr(mention.claim, "named", ()) if holder_of(mention) or mention.captivity else ():
             if person_id := links(mention.article).get(person.key):
                 reports[person_id].append((mention, person))
     for person_id, about in sorted(reports.items()):
+        holders = Counter(holder for mention, _ in about if (holder := holder_of(mention)))
+        if not holders:
+            continue
         states = [(_state(mention, first_handover), mention) for mention, _ in about]
         votes = Counter(state for state, _ in states)
         # A report that looks back at a freed captive's time in prison must not outweigh the release.
@@ -40,7 +43,7 @@ def named(
             for each, mention in states
         )
         name = commonest(person.label for _, person in about) or person_id
-        holder = Counter(holder_of(mention) for mention, _ in about).most_common(1)[0][0]
+        holder = holders.most_common(1)[0][0]
         yield holder, Captive(id=person_id.partition("/")[2], name=name, state=state, basis=tuple(basis))
 
 
