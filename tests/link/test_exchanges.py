@@ -139,3 +139,9 @@ def test_revised_terms_belong_to_the_deal_under_way():
     deal = report("a", "2024-03-01", [swap("agreed"), freed(300, status="agreed")])
     batch = report("b", "2024-03-05", [swap(), freed(40, on="2024-03-05")])
     assert exchanges(deal, batch, report("c", "2024-03-20", [swap("agreed"), freed(350, status="agreed")])) == ["abc"]
+
+
+def test_a_report_that_dwells_on_foreign_captives_joins_the_swap_of_its_opening():
+    foreigners = freed(4, ELN, PERU)
+    opening = [returned(23), freed(4, ELN, PERU, part=True)]
+    assert exchanges(MARCH, report("b", "2024-03-05", opening, LATER, foreigners, foreigners)) == ["ab"]

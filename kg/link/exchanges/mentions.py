@@ -103,8 +103,10 @@ class _Reading:
         self._main = [event for event in self.exchanges if event.main]
         self._pairs = [(event.evidence.start, self._of(*event.parties)) for event in self.exchanges]
         if not self._pairs:
-            stated = [(r.evidence.start, self._of(r.by, r.to)) for r in claims.releases if r.by and r.to]
-            # The recipients that are named less often are other countries' nationals among the captives.
+            stated = [(r.evidence.start, self._of(r.by, r.to)) for r in claims.releases if r.by and r.to and not r.part]
+            # The recipients that are named later, or less often, are other countries' nationals among the captives.
+            opening = [pair.keys() for at, pair in stated if at < _LEAD_CHARACTERS]
+            stated = [(at, pair) for at, pair in stated if not opening or pair.keys() in opening]
             counts = Counter(frozenset(pair) for _, pair in stated)
             self._pairs = [(at, pair) for at, pair in stated if counts[frozenset(pair)] == max(counts.values())]
 
