@@ -38,7 +38,13 @@ class Store:
     ) -> None:
         self._model = model
         self._extractors: dict[tuple[KnownParty, ...], Extractor] = {}
-        self._workspace = Workspace(Path(path), base, create)
+        self._open: Workspace | None = Workspace(Path(path), base, create)
+
+    @property
+    def _workspace(self) -> Workspace:
+        if self._open is None:
+            raise StoreError("the store has been closed")
+        return self._open
 
     def __enter__(self) -> Self:
         return self
@@ -47,7 +53,9 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        self._workspace.close()
+        workspace, self._open = self._open, None
+        if workspace:
+            workspace.close()
 
     def build(self, *sources: Source, progress: Callable[[BuildReport], None] | None = None) -> BuildReport:
         """Adds articles, files and folders. What cannot be read is listed in the report, and the rest is added."""

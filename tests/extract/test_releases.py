@@ -102,6 +102,7 @@ def test_an_undated_article_gets_no_date_from_us(says, when, date):
         ("About 800 ELN fighters remain in Colombian prisons.", [(800, "Colombia", [])]),
         ("Sixteen soldiers are still being held by the ELN.", [(16, "ELN", [])]),
         ("The ELN is holding the journalist Lucia Ferrer.", [(None, "ELN", ["Lucia Ferrer"])]),
+        ("Lucia Ferrer remains in prison in Colombia.", [(None, "Colombia", ["Lucia Ferrer"])]),
         ("The ELN freed 12 soldiers held by its northern front.", []),
         ("The ELN no longer holds 12 soldiers.", []),
         ("Colombia holds 3 meetings a year.", []),

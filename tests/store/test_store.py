@@ -69,6 +69,13 @@ def test_a_newer_format_is_refused_and_left_alone(tmp_path):
     assert (tmp_path / "archive.sqlite").read_bytes() == before
 
 
+def test_a_closed_store_says_so(tmp_path):
+    with Store(tmp_path) as store:
+        store.close()
+    with pytest.raises(StoreError, match="closed"):
+        store.query("ASK {}")
+
+
 def test_a_damaged_archive_is_named(tmp_path):
     (tmp_path / "archive.sqlite").write_text("not a database, whatever its name says")
     with pytest.raises(StoreError, match=r"archive\.sqlite"):

@@ -27,7 +27,7 @@ def find(context: Context) -> Iterator[Release]:
     previous = ReleaseKind.GROUP
     for frame, direction in zip(found, directions(found, context), strict=True):
         has_sides = direction.by or (direction.to and context.sides.main)
-        named = frame.captives.named and context.sides.main and context.captivity_words > _CAPTIVITY_WORDS
+        named = frame.captives.named and context.reports_a_swap
         if (has_sides or named or (direction.both_ways and frame.captives.quantity)) and not _rescue(frame):
             previous = _kind(frame, previous)
             yield from _releases(frame, direction, previous, context)
@@ -89,6 +89,8 @@ def _worth_keeping_uncounted(frame: Frame) -> bool:
 def _rescue(frame: Frame) -> bool:
     """Troops who free hostages, or their own people, do it by force."""
     sentence, trigger, owner = frame.sentence, frame.trigger, frame.captives.owner
+    if sentence.first("release.assault", 0, trigger.start) and sentence.first("release.victims", trigger.end):
+        return not sentence.first("release.swap_context")
     active = frame.rule == "active"
     troops = (
         sentence.before("release.by_force", trigger.start)
