@@ -9,7 +9,7 @@ from kg.cli.build import exit_status
 from kg.cli.console import emit, warn
 from kg.errors import InputError
 from kg.extract import Extractor
-from kg.library import extraction
+from kg.library import explanation, extraction
 from kg.read import Problem, articles_from
 from kg.records import Article
 
@@ -45,7 +45,7 @@ def _print(article: Article, extractor: Extractor, explain: bool) -> Problem | N
     except InputError as error:
         return Problem(f"article {article.id}", str(error))
     if explain:
-        Console().print(extraction.explain(article, claims))
+        Console().print(explanation.explain(article, claims))
     else:
         emit(json.dumps(extraction.as_json(article, claims), ensure_ascii=False) + "\n")
     return None

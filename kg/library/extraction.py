@@ -7,7 +7,6 @@ from typing import Any
 from kg.errors import InputError
 from kg.extract import Extractor
 from kg.library.building import Source, articles_from
-from kg.library.explanation import explain as explain
 from kg.read import Problem
 from kg.records import (
     Actor,

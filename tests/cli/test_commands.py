@@ -98,3 +98,7 @@ def test_a_store_in_use_is_refused(tmp_path):
 
 def test_starting_does_not_import_spacy():
     subprocess.run([sys.executable, "-c", "import sys, kg.cli; assert 'spacy' not in sys.modules"], check=True)
+
+
+def test_explain_shows_each_claims_rule(tmp_path):
+    assert "[release.active]" in kg("extract", write_jsonl(tmp_path / "a.jsonl", SWAP), "--explain").stdout

@@ -12,7 +12,7 @@ from kg.extract import Extractor
 from kg.extract.claims.event_model import WEIGHTS
 from kg.extract.text.patterns import compiled, definitions
 from kg.gazetteer import known_parties
-from kg.library.extraction import explain
+from kg.library.explanation import explain
 from kg.records import Article
 
 SOURCE = "".join(path.read_text("utf-8") for path in Path(kg.extract.__file__).parent.rglob("*.py"))

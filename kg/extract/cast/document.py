@@ -59,14 +59,11 @@ class Document:
     @cached_property
     def scene(self) -> Referent | None:
         """The state in which the conflict is set: "in Mali", "Mali's war", "the Malian government"."""
-        scenes = Counter(
-            referent
-            for sentence in self.sentences
-            for name in ("scene.any", "scene.of_war", "scene.of_war")  # The second counts double.
-            for match in sentence.find(name)
-            for referent in sentence.referents(match)[:1]
-            if referent.is_state
-        )
+        scenes: Counter[Referent] = Counter()
+        for sentence in self.sentences:
+            for name, weight in (("scene.any", 1), ("scene.of_war", 2)):
+                for match in sentence.find(name):
+                    scenes.update({state: weight for state in sentence.referents(match)[:1] if state.is_state})
         return next((state for state, _ in scenes.most_common(1)), None)
 
     @cached_property

@@ -74,10 +74,10 @@ def _status(mention: EventMention, releases: Sequence[Release]) -> Status:
             return beside[0]
         if sentence.at("release.any_verb", trigger.start):
             return qualifiers.of_verb(sentence, trigger.start).status or Status.OFFERED
+    if mention.kind is EventKind.AGREEMENT and not _only_sought(mention):
+        return Status.AGREED
     modality = qualifiers.of_noun(sentence, trigger.start, trigger.end)
     if mention.kind is EventKind.AGREEMENT:
-        if not _only_sought(mention):
-            return Status.AGREED
         return modality.status if modality.status in _NOT_REACHED and modality.status else Status.OFFERED
     if mention.kind is EventKind.TALKS:
         if modality.status in (Status.DEMANDED, Status.REFUSED) and modality.status:

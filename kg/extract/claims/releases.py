@@ -89,8 +89,10 @@ def _worth_keeping_uncounted(frame: Frame) -> bool:
 def _rescue(frame: Frame) -> bool:
     """Troops who free hostages, or their own people, do it by force."""
     sentence, trigger, owner = frame.sentence, frame.trigger, frame.captives.owner
+    if sentence.first("release.swap_context"):
+        return False
     if sentence.first("release.assault", 0, trigger.start) and sentence.first("release.victims", trigger.end):
-        return not sentence.first("release.swap_context")
+        return True
     active = frame.rule == "active"
     troops = (
         sentence.before("release.by_force", trigger.start)
@@ -101,9 +103,7 @@ def _rescue(frame: Frame) -> bool:
         return False
     sides = [unit.side for unit in sentence.units[max(0, troops.start - 1) : troops.end] if unit.side]
     victims = sentence.first("release.victims", frame.captives.start, frame.captives.end)
-    return not sentence.first("release.swap_context") and (
-        owner in sides or bool(victims and all(s.is_state for s in sides))
-    )
+    return owner in sides or bool(victims and all(side.is_state for side in sides))
 
 
 def _running(frame: Frame) -> bool:
