@@ -11,8 +11,8 @@ from pathlib import Path
 
 from labelled import DATA, labelled, scorer
 
+from kg.export.claims import as_json
 from kg.extract import Extractor
-from kg.library.extraction import as_json
 
 DOCUMENT = Path(__file__).parents[1] / "docs/accuracy.md"
 ROWS = (

@@ -16,9 +16,9 @@ from stores import built, in_turns, parley, served
 from synthetic import extracted
 
 from kg import Store
-from kg.library.examples import example_queries
 from kg.rdf import Names
-from kg.store.answers import JSON_RESULTS
+from kg.store.queries.answers import JSON_RESULTS
+from kg.store.queries.examples import example_queries
 from kg.store.remote.results import declared
 
 _ROUNDS = 7

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from labelled import DATA, labelled
 
-from kg.extract.pipeline import pipeline_folder
+from kg.extract.nlp.pipeline import pipeline_folder
 from kg.extract.relevance import is_relevant
 
 KG = (sys.executable, "-m", "kg")

@@ -14,8 +14,8 @@ from labelled import DATA
 from stores import apart, built, in_turns, parley, served
 from synthetic import Record, extracted, synthetic
 
-from kg.library.access import Reading
-from kg.library.opening import open_store
+from kg.store.base import ExtractedArticle
+from kg.store.opening import open_store
 
 _ROUNDS, _ADDED = 15, 20
 _LISTS = ("parties", "people", "spokespeople", "agreements", "talks", "exchanges", "releases", "statements", "articles")
@@ -82,7 +82,7 @@ def add_singly(folder: Path, records: Sequence[Record]) -> list[float]:
     with closing(open_store(folder, None, False)) as access:
         for record in records:
             start = time.process_time()
-            access.put(Reading(*record, "synthetic"))
+            access.put(ExtractedArticle(*record, "synthetic"))
             access.publish()
             times.append(time.process_time() - start)
         access.remove([article.id for article, _ in records])

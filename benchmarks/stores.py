@@ -21,11 +21,11 @@ import httpx
 from pydantic import TypeAdapter
 from synthetic import Record, synthetic
 
-from kg.library.access import Reading
-from kg.library.opening import open_store
+from kg.store.base import ExtractedArticle
+from kg.store.opening import open_store
 
 T = TypeVar("T")
-_READING = TypeAdapter(Reading)
+_EXTRACTED = TypeAdapter(ExtractedArticle)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,9 @@ def built(real: Sequence[Record], size: int, folder: Path) -> Build:
     shutil.rmtree(folder, ignore_errors=True)
     lines = folder.with_suffix(".jsonl")
     with lines.open("wb") as file:
-        file.writelines(_READING.dump_json(Reading(*record, "synthetic")) + b"\n" for record in synthetic(real, size))
+        file.writelines(
+            _EXTRACTED.dump_json(ExtractedArticle(*record, "synthetic")) + b"\n" for record in synthetic(real, size)
+        )
     try:
         return apart(_build, lines, folder)
     finally:
@@ -52,7 +54,7 @@ def _build(lines: Path, folder: Path) -> Build:
     start, cpu_start = time.perf_counter(), time.process_time()
     with closing(open_store(folder, None, True)) as access, lines.open("rb") as file:
         for line in file:
-            access.put(_READING.validate_json(line))
+            access.put(_EXTRACTED.validate_json(line))
         access.publish()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Build(time.perf_counter() - start, time.process_time() - cpu_start, peak)

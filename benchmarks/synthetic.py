@@ -18,7 +18,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-import kg.link
+import kg.ledger
 from kg import Store
 from kg.records import ActorKind, Article, Claims, digest
 from kg.store.archive import Archive
@@ -32,7 +32,7 @@ _TOKEN = re.compile(r"[A-Za-z]{3,}|\b\d+\b")
 _PROSE = {"text", "words", "wording", "title", "captives", "condition", "exception", "target", "mention", "cue"}
 _COUNTS = {"value", "minimum", "maximum"}
 # Linking looks for these words, so they stay.
-_CUES = tuple(set(re.findall(r"[a-z]{4,}", Path(kg.link.__file__).with_name("cues.toml").read_text("utf-8"))))
+_CUES = tuple(set(re.findall(r"[a-z]{4,}", Path(kg.ledger.__file__).with_name("cues.toml").read_text("utf-8"))))
 
 
 def extracted(source: Path, folder: Path) -> list[Record]:

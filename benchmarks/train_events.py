@@ -15,9 +15,9 @@ from labelled import Labels, labelled, scorer
 from numpy.typing import NDArray
 
 from kg.extract import Extractor
-from kg.extract.claims import event_choices
-from kg.extract.claims.event_features import Features
-from kg.extract.claims.event_model import SURE, WEIGHTS, inputs
+from kg.extract.readers.rules import event_choices
+from kg.extract.readers.rules.event_features import Features
+from kg.extract.readers.rules.event_model import SURE, WEIGHTS, inputs
 from kg.records import Article
 
 TASKS = {"exchange": "exchanges", "agreement": "agreements", "talks": "talks"}
@@ -33,7 +33,7 @@ Vector = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Reading:
+class Example:
     """One article's candidates. A row is a mention with one pair; a bag is all the rows of one pair and kind."""
 
     rows: list[tuple[int, int, Features]]
@@ -44,7 +44,7 @@ class Reading:
     listed: bool
 
 
-def read(article: Article, labels: Labels, extractor: Extractor, listed: bool) -> Reading:
+def read(article: Article, labels: Labels, extractor: Extractor, listed: bool) -> Example:
     score = scorer()
     facts = list(score.labelled_facts(labels))
     numbers: dict[tuple[str, frozenset[str]], int] = {}
@@ -61,23 +61,23 @@ def read(article: Article, labels: Labels, extractor: Extractor, listed: bool) -
                 bags.append((task, "wrong" if not optional else "optional" if all(optional) else "right"))
             rows.append((mention, numbers[key], inputs(choice, pair)))
     required = score.distinct([fact for fact in facts if not fact.item.get("optional")])
-    return Reading(rows, bags, Counter(fact.task for fact in required), listed)
+    return Example(rows, bags, Counter(fact.task for fact in required), listed)
 
 
 class Problem:
-    def __init__(self, readings: list[Reading], names: list[str]) -> None:
+    def __init__(self, examples: list[Example], names: list[str]) -> None:
         column = {name: number for number, name in enumerate(names)}
         cells: list[tuple[int, int, float]] = []
         mention_of: list[int] = []
         bag_of: list[int] = []
         self.bags: list[tuple[str, str, bool]] = []
-        for reading in readings:
+        for example in examples:
             first_mention = mention_of[-1] + 1 if mention_of else 0
-            for mention, bag, features in reading.rows:
+            for mention, bag, features in example.rows:
                 cells += [(len(bag_of), column[name], value) for name, value in features.items() if name in column]
                 mention_of.append(first_mention + mention)
                 bag_of.append(len(self.bags) + bag)
-            self.bags += [(*bag, reading.listed) for bag in reading.bags]
+            self.bags += [(*bag, example.listed) for bag in example.bags]
         rows, columns, self.values = np.array(cells).T
         self.rows, self.columns, self.size = rows.astype(int), columns.astype(int), len(names)
         self.mention_of, self.bag_of = np.array(mention_of), np.array(bag_of)
@@ -120,18 +120,18 @@ class Problem:
         return Counter(self.bags[bag] for bag in set(self.bag_of[self.probabilities(weights) >= SURE]))
 
 
-def feature_names(articles: list[list[Reading]]) -> list[str]:
+def feature_names(articles: list[list[Example]]) -> list[str]:
     seen = Counter(name for both in articles for name in {name for _, _, row in both[0].rows for name in row})
     return sorted(name for name, count in seen.items() if count >= FEWEST_ARTICLES)
 
 
-def cross_validate(articles: list[list[Reading]]) -> None:
+def cross_validate(articles: list[list[Example]]) -> None:
     verdicts: Counter[tuple[str, str, bool]] = Counter()
     for fold in range(FOLDS):
         others = [both for number, both in enumerate(articles) if number % FOLDS != fold]
         names = feature_names(others)
-        weights = Problem([reading for both in others for reading in both], names).fit()
-        verdicts += Problem([reading for both in articles[fold::FOLDS] for reading in both], names).verdicts(weights)
+        weights = Problem([example for both in others for example in both], names).fit()
+        verdicts += Problem([example for both in articles[fold::FOLDS] for example in both], names).verdicts(weights)
     for listed in (True, False):
         for task in TASKS.values():
             right, wrong = verdicts[task, "right", listed], verdicts[task, "wrong", listed]
@@ -142,9 +142,9 @@ def cross_validate(articles: list[list[Reading]]) -> None:
             )
 
 
-def write_weights(articles: list[list[Reading]]) -> None:
+def write_weights(articles: list[list[Example]]) -> None:
     names = feature_names(articles)
-    weights = Problem([reading for both in articles for reading in both], names).fit()
+    weights = Problem([example for both in articles for example in both], names).fit()
     kept = {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True) if abs(weight) >= 0.01}
     WEIGHTS.write_text(json.dumps(kept, indent=0, ensure_ascii=False) + "\n", "utf-8")
 

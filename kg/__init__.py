@@ -11,20 +11,20 @@ from kg.errors import CorrectionError, InputError, ModelError, NotFoundError, Pa
 # Imported at first use, so that a query worker, which needs none of them, starts in a few hundredths of a second.
 _HOMES = {
     "Article": "kg.records",
-    "BuildReport": "kg.library.building",
+    "BuildReport": "kg.build.pipeline",
     "Input": "kg.read",
-    "Store": "kg.library.store",
-    "extract_claims": "kg.library.extraction",
-    "query_endpoint": "kg.store.endpoint",
+    "Store": "kg.interface.store",
+    "extract_claims": "kg.interface.extraction",
+    "query_endpoint": "kg.store.queries.endpoint",
 }
 
 if TYPE_CHECKING:
-    from kg.library.building import BuildReport
-    from kg.library.extraction import extract_claims
-    from kg.library.store import Store
+    from kg.build.pipeline import BuildReport
+    from kg.interface.extraction import extract_claims
+    from kg.interface.store import Store
     from kg.read import Input
     from kg.records import Article
-    from kg.store.endpoint import query_endpoint
+    from kg.store.queries.endpoint import query_endpoint
 else:
 
     def __getattr__(name):

@@ -129,15 +129,15 @@ def reprint(original, article_id, published):
 
 def things(kind, *reports, as_of=None):
     """Links in memory. Gives each thing of this kind with the ids of the articles that mention it."""
-    rulings = link.Rulings()
-    mentions = [mention for article, claims in reports for mention in link.mentions_in(article, claims, rulings)]
+    corrections = link.ActiveCorrections()
+    mentions = [mention for article, claims in reports for mention in link.mentions_in(article, claims, corrections)]
     members, links = defaultdict(list), defaultdict(dict)
-    for placed in link.place(mentions, rulings):
+    for placed in link.place(mentions, corrections):
         if placed.thing:
             members[placed.thing].append(placed.mention)
             links[placed.mention.article][placed.mention.local] = placed.thing
     return [
-        (link.describe(thing_id, group, links.__getitem__, rulings, as_of), {mention.article for mention in group})
+        (link.describe(thing_id, group, links.__getitem__, corrections, as_of), {mention.article for mention in group})
         for thing_id, group in sorted(members.items())
         if thing_id.startswith(f"{kind}/")
     ]

@@ -4,7 +4,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from kg import Store
-from kg.library.hosting import admit_guests
+from kg.store.hosting import admit_guests
 from kg_api import articles, changes, corrections, exports, middleware, pages, problems, rest, service, sparql
 from kg_api.settings import Settings
 from kg_api.tokens import Tokens

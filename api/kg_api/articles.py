@@ -6,8 +6,8 @@ from fastapi import APIRouter, Body, HTTPException, Request, Response
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from kg import Article, Store
-from kg.library.extraction import as_json
-from kg.library.posting import Outcome, add_all, articles_in
+from kg.build.posting import Outcome, add_all, articles_in
+from kg.export.claims import as_json
 from kg_api.dependencies import NEEDS_TOKEN, OpenStore
 from kg_api.work import run_extraction, run_write
 

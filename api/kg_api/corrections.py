@@ -6,7 +6,7 @@ from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from kg.records.corrections import Correction
-from kg.store.corrections import as_json
+from kg.store.corrections.file import as_json
 from kg_api.dependencies import NEEDS_TOKEN, NO_REPEATS, OpenStore
 from kg_api.rest.routes import Paging
 from kg_api.work import run_write

@@ -5,7 +5,7 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from kg import Store
-from kg.library.workspace import Workspace
+from kg.store.workspace import Workspace
 from kg_api.settings import Settings
 
 

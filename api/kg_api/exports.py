@@ -13,9 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.types import Receive, Scope, Send
 
 from kg.errors import BusyError, InputError
-from kg.library import exporting
-from kg.library.exporting import FORMATS, TABLES, Order
-from kg.library.workspace import Workspace
+from kg.export import exporting
+from kg.export.exporting import FORMATS, TABLES, Order
+from kg.store.workspace import Workspace
 from kg_api.dependencies import OpenWorkspace, ServerSettings
 
 router = APIRouter(tags=["Exports"])

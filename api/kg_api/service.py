@@ -3,7 +3,7 @@
 from anyio import to_thread
 from fastapi import APIRouter, Request
 
-from kg.library.workspace import Workspace
+from kg.store.workspace import Workspace
 from kg_api.dependencies import OpenWorkspace
 from kg_api.rest import COLLECTIONS
 

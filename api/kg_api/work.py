@@ -11,13 +11,13 @@ from fastapi import Request
 from starlette.requests import ClientDisconnect
 
 from kg import Store
+from kg.build.posting import articles_in
 from kg.errors import BusyError, InputError
-from kg.library.posting import articles_in
-from kg.library.querying import GuardedQueries
 from kg.records import Article, Claims
-from kg.store.answers import JSON_RESULTS, TURTLE, Answer, Question
-from kg.store.engine import check_size
-from kg.store.workers.worker import Limits
+from kg.store.queries.answers import JSON_RESULTS, TURTLE, Answer, Question
+from kg.store.queries.engine import check_size
+from kg.store.queries.guarded import GuardedQueries
+from kg.store.queries.workers.worker import Limits
 from kg_api.settings import Settings
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from typer import Argument, BadParameter, Option
 
 from kg.cli.console import warn
 from kg.cli.options import StoreOption
-from kg.library.backups import back_up
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.backups import back_up
 
 
 def backup(

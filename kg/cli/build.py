@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
+from kg.build.pipeline import BuildReport
 from kg.cli import options
 from kg.cli.console import errors, warn
-from kg.library.building import BuildReport
-from kg.library.recovery import EMBEDDED
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.recovery import EMBEDDED
 
 
 def build(

@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 from kg.cli.console import emit, printable, warn
 from kg.cli.options import ModelOption, StoreOption
 from kg.errors import CorrectionError
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
 
 app = Typer(
     help="Correct the graph. Each correction is a line of corrections.jsonl in the store.", no_args_is_help=True

@@ -6,9 +6,9 @@ from typer import BadParameter, Option
 
 from kg.cli.options import EndpointOption, StoreOption
 from kg.errors import InputError
-from kg.library.exporting import FORMATS, TABLES, Order
-from kg.library.opening import require_endpoint
-from kg.library.store import DEFAULT_STORE, Store
+from kg.export.exporting import FORMATS, TABLES, Order
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.opening import require_endpoint
 
 _FILTERS = "Filters"
 

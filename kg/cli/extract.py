@@ -8,8 +8,9 @@ from kg.cli import options
 from kg.cli.build import exit_status
 from kg.cli.console import emit, warn
 from kg.errors import InputError
+from kg.export import explanation
+from kg.export.claims import as_json
 from kg.extract import Extractor
-from kg.library import explanation, extraction
 from kg.read import Problem, articles_from
 from kg.records import Article
 
@@ -47,5 +48,5 @@ def _print(article: Article, extractor: Extractor, explain: bool) -> Problem | N
     if explain:
         Console().print(explanation.explain(article, claims))
     else:
-        emit(json.dumps(extraction.as_json(article, claims), ensure_ascii=False) + "\n")
+        emit(json.dumps(as_json(article, claims), ensure_ascii=False) + "\n")
     return None

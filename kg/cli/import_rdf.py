@@ -5,7 +5,7 @@ from typer import Argument, BadParameter, Option
 
 from kg.cli.console import warn
 from kg.cli.options import StoreOption
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
 
 
 def import_rdf(

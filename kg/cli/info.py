@@ -7,9 +7,9 @@ from typer import Option
 
 from kg.cli.console import emit
 from kg.cli.options import EndpointOption, ModelOption, StoreOption
-from kg.library.opening import require_endpoint
-from kg.library.store import DEFAULT_STORE, Store, installation
+from kg.interface.store import DEFAULT_STORE, Store, installation
 from kg.store.layout import Layout
+from kg.store.opening import require_endpoint
 
 
 class Format(StrEnum):

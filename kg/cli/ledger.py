@@ -10,8 +10,8 @@ from typer import Argument, Option
 from kg.cli.console import emit, warn
 from kg.cli.ledger_table import FIGURES, print_details, print_overview
 from kg.cli.options import EndpointOption, StoreOption
-from kg.library.opening import require_endpoint
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.opening import require_endpoint
 
 _COLUMNS = (
     *("id", "label", "by", "to"),

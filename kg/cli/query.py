@@ -19,10 +19,10 @@ from typer import Argument, Option
 from kg.cli.console import emit, printable
 from kg.cli.options import StoreOption
 from kg.errors import QueryError
-from kg.library.examples import example_queries
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
 from kg.rdf import PREFIXES
-from kg.store.endpoint import query_endpoint
+from kg.store.queries.endpoint import query_endpoint
+from kg.store.queries.examples import example_queries
 
 
 class Format(StrEnum):

@@ -5,8 +5,8 @@ from typer import Argument
 from kg.cli.console import warn
 from kg.cli.correct import warn_of_stale
 from kg.cli.options import EndpointOption, StoreOption
-from kg.library.opening import require_endpoint
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.opening import require_endpoint
 
 
 def remove(

@@ -23,7 +23,7 @@ from kg.cli.options import (
 from kg.cli.server_log import ServerLog
 from kg.errors import ParleyError
 from kg.extract import installed_pipeline
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
 
 # A query in an address takes up to three times its length, and must arrive whole to be refused for it.
 _MAX_HEAD_BYTES = 1_000_000

@@ -7,8 +7,8 @@ from typer import Argument, Exit
 from kg.cli.console import emit, printable, warn
 from kg.cli.options import EndpointOption, StoreOption
 from kg.errors import InputError
-from kg.library.opening import require_endpoint
-from kg.library.store import DEFAULT_STORE, Store
+from kg.interface.store import DEFAULT_STORE, Store
+from kg.store.opening import require_endpoint
 
 
 def validate(

@@ -1,1 +1,1 @@
-"""Writers of the export formats. They are handed triples or rows, and know no store."""
+"""What leaves a store or an extraction as a file: RDF, tables, GraphML, and the output of `kg extract`."""

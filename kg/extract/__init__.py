@@ -5,6 +5,6 @@
 """
 
 from kg.extract.extractor import Extractor
-from kg.extract.pipeline import installed_pipeline
+from kg.extract.nlp.pipeline import installed_pipeline
 
 __all__ = ["Extractor", "installed_pipeline"]

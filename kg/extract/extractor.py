@@ -6,12 +6,12 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from kg.extract import pipeline
+from kg.extract.nlp import pipeline
 from kg.gazetteer import KnownParty, known_parties
 from kg.records import Article, Claims, digest
 
 if TYPE_CHECKING:
-    from kg.extract.cast import Document, Lexicon
+    from kg.extract.entities import Document, Lexicon
 
 # A spaCy pipeline is not made for two threads at once.
 _PIPELINE = Lock()
@@ -40,7 +40,7 @@ class Extractor:
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        from kg.extract.cast import Lexicon
+        from kg.extract.entities import Lexicon
 
         return Lexicon(self._all_parties)
 
@@ -56,14 +56,14 @@ class Extractor:
         pipeline.load(self.folder)
 
     def document(self, article: Article) -> Document:
-        from kg.extract.cast import assemble
-        from kg.extract.text.parsing import parse
+        from kg.extract.entities import assemble
+        from kg.extract.nlp.parsing import parse
 
         return assemble(article, parse(article.text, pipeline.load(self.folder)), self._lexicon)
 
     def claims(self, article: Article) -> Claims:
         """What a normalised article says."""
-        from kg.extract.claims import find_claims
+        from kg.extract.readers.rules import find_claims
 
         with _PIPELINE:
             return find_claims(self.document(article))

@@ -5,30 +5,30 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from kg.link import actors, events, exchanges
-from kg.link.corrections import Rulings, regroup
+from kg.link.corrections import ActiveCorrections, regroup
+from kg.link.corrections.active import lone_key
 from kg.link.corrections.groups import Group
-from kg.link.corrections.rulings import lone_key
 from kg.records import Article, Claims, Links, Mention, Placement, Thing
 
-__all__ = ["Rulings", "describe", "mentions_in", "place"]
+__all__ = ["ActiveCorrections", "describe", "mentions_in", "place"]
 
 
-def mentions_in(article: Article, claims: Claims, rulings: Rulings) -> list[Mention]:
+def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections) -> list[Mention]:
     """`claims` are the corrected ones."""
     named = (
         replace(mention, key=lone_key(mention.key, article.id))
-        if (mention.key, article.id) in rulings.lone
+        if (mention.key, article.id) in corrections.lone
         else mention
         for mention in actors.mentions_in(article, claims)
     )
     return [
         *named,
-        *events.mentions_in(article, claims, rulings.parties),
-        *exchanges.mentions_in(article, claims, rulings.parties),
+        *events.mentions_in(article, claims, corrections.parties),
+        *exchanges.mentions_in(article, claims, corrections.parties),
     ]
 
 
-def place(mentions: Iterable[Mention], rulings: Rulings) -> Iterator[Placement]:
+def place(mentions: Iterable[Mention], corrections: ActiveCorrections) -> Iterator[Placement]:
     """Places all the mentions of one block, or of several that corrections tie together."""
     blocks: dict[str, list[Mention]] = defaultdict(list)
     for mention in _ordered(mentions):
@@ -37,17 +37,17 @@ def place(mentions: Iterable[Mention], rulings: Rulings) -> Iterator[Placement]:
     about: set[str] = set()
     for block in blocks.values():
         if block[0].actor:
-            groups += map(Group, actors.group(block, rulings.parties))
+            groups += map(Group, actors.group(block, corrections.parties))
         elif block[0].setting:
             # An entered figure goes where its correction says, and must not sway the linking of the articles.
-            found = exchanges.group([mention for mention in block if mention.article not in rulings.figures])
+            found = exchanges.group([mention for mention in block if mention.article not in corrections.figures])
             linked = {mention.local for members in found.groups for mention in members}
             groups += map(Group, found.groups)
             groups += (Group([mention], is_a_thing=False) for mention in block if mention.local not in linked)
             about |= found.about
         else:
             groups += map(Group, events.group(block))
-    for group in regroup(groups, rulings):
+    for group in regroup(groups, corrections):
         thing_id = _id(group)
         yield from (Placement(m, thing_id, bool(thing_id) and m.local in about) for m in group.mentions)
 
@@ -60,7 +60,7 @@ def _id(group: Group) -> str | None:
 
     def rank(mention: Mention) -> tuple[bool, bool, str]:
         bare = mention.actor is not None and (" " not in mention.actor.label or not mention.actor.party)
-        return mention.key in group.guests, bare, mention.key
+        return mention.key in group.moved_in, bare, mention.key
 
     return min(naming, key=rank).key
 
@@ -69,15 +69,15 @@ def describe(
     thing_id: str,
     mentions: Sequence[Mention],
     links: Callable[[str], Links],
-    rulings: Rulings,
+    corrections: ActiveCorrections,
     as_of: str | None = None,
 ) -> Thing:
     """Sums up a thing's mentions. `links` gives an article's links, and `as_of` limits an exchange's ledger."""
     ordered = _ordered(mentions)
     if ordered[0].actor:
-        return actors.describe(thing_id, ordered, links, rulings.parties)
+        return actors.describe(thing_id, ordered, links, corrections.parties)
     if ordered[0].setting:
-        return exchanges.describe(thing_id, ordered, links, rulings.relations, as_of)
+        return exchanges.describe(thing_id, ordered, links, corrections.relations, as_of)
     return events.describe(thing_id, ordered, links)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from kg.link import names
 from kg.link.parties import Parties
-from kg.link.vote import commonest
 from kg.records import Actor, ActorKind, Article, Claims, Function, Links, Mention, Role, Tenure, Thing, Tie
+from kg.records.vote import commonest
 
 _SHORTCUTS = {
     Function.SPOKESPERSON: Tie.SPEAKS_FOR,

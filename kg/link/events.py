@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from kg.link.days import Span, gap, span, stretches
 from kg.link.parties import Parties
 from kg.link.postings import Postings
-from kg.link.vote import commonest
 from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie, When
+from kg.records.days import Span, gap, span, stretches
+from kg.records.vote import commonest
 
 # Reports between the same sides that lie no more days apart than this are about one event.
 _GAP = {EventKind.AGREEMENT: 14, EventKind.TALKS: 30}

@@ -1,4 +1,4 @@
-"""What an analyst has ruled. Each record is one line of `corrections.jsonl`, so its fields are a public contract."""
+"""An analyst's corrections. Each record is one line of `corrections.jsonl`, so its fields are a public contract."""
 
 from datetime import date as Day
 from typing import Annotated, Literal
@@ -24,14 +24,14 @@ class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class _Ruling(_Strict):
+class _Correction(_Strict):
     id: str = Field("", pattern=r"^[\w-]{0,40}$", description="Given when it is recorded.")
     author: Text
     reason: Text
     recorded: Day | None = None
 
 
-class _Placing(_Ruling):
+class _Placing(_Correction):
     known_by: dict[Text, tuple[Text, ...]] = Field(
         default={},
         description="For an exchange, agreement or talks: other mentions of it, noted in case the one in its id goes.",
@@ -47,7 +47,7 @@ class Merge(_Placing):
     label: Text | None = Field(None, description="The label of `into`, noted when two parties are merged.")
 
 
-class Separate(_Ruling):
+class Separate(_Correction):
     """Two things are not one; or one article's mention is not the thing that it was taken for."""
 
     action: Literal["separate"]
@@ -56,7 +56,7 @@ class Separate(_Ruling):
     article: Text | None = None
 
 
-class Reject(_Ruling):
+class Reject(_Correction):
     """The article does not make this claim."""
 
     action: Literal["reject"]
@@ -86,7 +86,7 @@ class Changes(_Strict):
     former: bool | None = None
 
 
-class Amend(_Ruling):
+class Amend(_Correction):
     """The article makes this claim, but it was misread."""
 
     action: Literal["amend"]
@@ -102,7 +102,7 @@ class Move(_Placing):
     exchange: Text
 
 
-class Relate(_Ruling):
+class Relate(_Correction):
     """How the captives of one release stand to those of another."""
 
     action: Literal["same-as", "part-of", "additional-to"]
@@ -127,7 +127,7 @@ class EnterFigure(_Placing):
     published: Date | None = None
 
 
-class AddParty(_Ruling):
+class AddParty(_Correction):
     """A party that the gazetteer lacks."""
 
     action: Literal["party"]
@@ -138,7 +138,7 @@ class AddParty(_Ruling):
     side: Text | None = None
 
 
-class AddAlias(_Ruling):
+class AddAlias(_Correction):
     """Another name for a known party."""
 
     action: Literal["alias"]
@@ -146,7 +146,7 @@ class AddAlias(_Ruling):
     alias: Text
 
 
-class Undo(_Ruling):
+class Undo(_Correction):
     """Takes back an earlier correction."""
 
     action: Literal["undo"]

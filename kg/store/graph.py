@@ -15,8 +15,8 @@ from rdflib import Graph, Literal, URIRef
 
 from kg.errors import StoreError
 from kg.rdf import SCHEMA, Graphs, Names, statements
-from kg.store.answers import Answer, Question
-from kg.store.engine import Engine
+from kg.store.queries.answers import Answer, Question
+from kg.store.queries.engine import Engine
 
 JOINED = "joined"
 # The bulk loader costs less than half as much for each triple, and much more for each call.

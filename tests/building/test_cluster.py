@@ -13,7 +13,7 @@ import pytest
 from support import kg
 
 from kg import ModelError, ParleyError, Store
-from kg.extract.pipeline import pipeline_folder
+from kg.extract.nlp.pipeline import pipeline_folder
 
 pytestmark = pytest.mark.slow
 
@@ -66,7 +66,7 @@ def test_the_graph_is_the_local_one_though_a_worker_is_killed(tmp_path, wire, lo
 
         with Store(tmp_path / "store") as store:
             report = store.build(wire, cluster=dask.address, progress=kill_one)
-        loads = client.run(lambda: sys.modules["kg.extract.pipeline"].load.cache_info().misses)
+        loads = client.run(lambda: sys.modules["kg.extract.nlp.pipeline"].load.cache_info().misses)
     assert (report.added, report.problems) == (60, [])
     assert exported(tmp_path / "store") == local_graph
     assert list(loads.values()) == [1]
@@ -105,7 +105,7 @@ def test_a_worker_with_another_pipeline_is_refused(tmp_path, wire):
 
 
 def test_a_cluster_without_workers_is_not_waited_for_for_ever(tmp_path, wire, monkeypatch):
-    monkeypatch.setattr("kg.library.crews.cluster._NO_WORKERS_SECONDS", 1)
+    monkeypatch.setattr("kg.build.executors.cluster._NO_WORKERS_SECONDS", 1)
     with (
         cluster(tmp_path, workers=0) as dask,
         Store(tmp_path / "store") as store,
@@ -115,15 +115,15 @@ def test_a_cluster_without_workers_is_not_waited_for_for_ever(tmp_path, wire, mo
 
 
 def test_a_result_that_is_lost_with_the_last_worker_is_not_waited_for_for_ever(tmp_path, wire, monkeypatch):
-    from kg.library.crews.cluster import ClusterCrew
+    from kg.build.executors.cluster import ClusterExecutor
 
-    def wait_then_kill(crew, future, wait=ClusterCrew._wait):
-        wait(crew, future)
+    def wait_then_kill(executor, future, wait=ClusterExecutor._wait):
+        wait(executor, future)
         dask.workers[0].kill()
 
-    monkeypatch.setattr(ClusterCrew, "_wait", wait_then_kill)
-    monkeypatch.setattr("kg.library.crews.cluster._CONNECT_SECONDS", 3)
-    monkeypatch.setattr("kg.library.crews.cluster._NO_WORKERS_SECONDS", 1)
+    monkeypatch.setattr(ClusterExecutor, "_wait", wait_then_kill)
+    monkeypatch.setattr("kg.build.executors.cluster._CONNECT_SECONDS", 3)
+    monkeypatch.setattr("kg.build.executors.cluster._NO_WORKERS_SECONDS", 1)
     with (
         cluster(tmp_path, "--no-nanny", workers=1) as dask,
         Store(tmp_path / "store") as store,
@@ -134,7 +134,7 @@ def test_a_result_that_is_lost_with_the_last_worker_is_not_waited_for_for_ever(t
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "carrier-pigeon://127.0.0.1:{port}", ""])
 def test_a_wrong_address_is_named(tmp_path, wire, monkeypatch, address):
-    monkeypatch.setattr("kg.library.crews.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kg.build.executors.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as unused, Store(tmp_path) as store:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(ParleyError, match="cannot reach a Dask scheduler"):
@@ -142,7 +142,7 @@ def test_a_wrong_address_is_named(tmp_path, wire, monkeypatch, address):
 
 
 def test_a_server_of_another_kind_is_not_waited_for_for_ever(tmp_path, wire, monkeypatch):
-    monkeypatch.setattr("kg.library.crews.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kg.build.executors.cluster._CONNECT_SECONDS", 0.2)
     with (
         socket.create_server(("127.0.0.1", 0)) as silent,
         Store(tmp_path) as store,

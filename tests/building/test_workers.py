@@ -10,9 +10,9 @@ import pytest
 from support import KG, SWAP, TALKS, kg, serving
 
 from kg import Article, ModelError, ParleyError, Store
+from kg.build.executors import local
 from kg.extract import Extractor
-from kg.extract.pipeline import pipeline_folder
-from kg.library.crews import local
+from kg.extract.nlp.pipeline import pipeline_folder
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +32,7 @@ def workers_of(process):
     found = []
     for child in process.children():
         try:
-            found += [child] if "kg.library.crews.process" in child.cmdline() else []
+            found += [child] if "kg.build.executors.process" in child.cmdline() else []
         except psutil.NoSuchProcess:
             continue
     return found
@@ -85,14 +85,14 @@ def test_a_stopped_build_leaves_no_worker_and_resumes(tmp_path, wire, local_grap
 @pytest.mark.parametrize(("cores", "shares", "expected"), [(4, 1, 0), (4, 3, 3), (2, 3, 2), (1, 3, 0)])
 def test_by_default_there_are_as_many_workers_as_cores_and_input_warrant(monkeypatch, cores, shares, expected):
     monkeypatch.setattr(local, "affordable_workers", lambda: cores)
-    crew = local.LocalCrew(Extractor(), None)
+    executor = local.LocalExecutor(Extractor(), None)
     try:
         for _ in range(shares * 10):
-            crew.submit(Article(text="Talks go on. " * 1_600))
+            executor.submit(Article(text="Talks go on. " * 1_600))
         eventually(lambda: len(workers_of(psutil.Process())) >= expected)
         assert len(workers_of(psutil.Process())) == expected
     finally:
-        crew.close()
+        executor.close()
     assert not workers_of(psutil.Process())
 
 

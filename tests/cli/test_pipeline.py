@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import pytest
 from support import SWAP, kg, write_jsonl
 
-from kg.extract.pipeline import pipeline_folder
+from kg.extract.nlp.pipeline import pipeline_folder
 
 pytestmark = pytest.mark.slow
 

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from rdflib import RDF, RDFS, Dataset, Graph, URIRef
 
 from kg import Article, InputError, NotFoundError, Store
-from kg.export import graphml, spreadsheet
-from kg.library.examples import example_queries
-from kg.library.exporting import TABLES
+from kg.export.exporting import TABLES
+from kg.export.writers import graphml, spreadsheet
 from kg.rdf import DEFAULT_BASE, OA, PL, SCHEMA
+from kg.store.queries.examples import example_queries
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")
 

@@ -1,7 +1,7 @@
 import pytest
 
+from kg.export.claims import as_json
 from kg.extract import Extractor
-from kg.library.extraction import as_json
 from kg.read import normalise
 from kg.records import Article
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from kg.extract.text import pattern_cache, patterns
-from kg.extract.text.pattern_cache import PatternCache
+from kg.extract.nlp import pattern_cache, patterns
+from kg.extract.nlp.pattern_cache import PatternCache
 
 SOURCE = r"(?P<count>\d+) (?>freed|held).(?P<who>[а-я]+)"
 

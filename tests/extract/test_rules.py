@@ -8,11 +8,11 @@ from rich.console import Console
 from support import SWAP
 
 import kg.extract
+from kg.export.explanation import explain
 from kg.extract import Extractor
-from kg.extract.claims.event_model import WEIGHTS
-from kg.extract.text.patterns import compiled, definitions
+from kg.extract.nlp.patterns import compiled, definitions
+from kg.extract.readers.rules.event_model import WEIGHTS
 from kg.gazetteer import known_parties
-from kg.library.explanation import explain
 from kg.records import Article
 
 SOURCE = "".join(path.read_text("utf-8") for path in Path(kg.extract.__file__).parent.rglob("*.py"))

@@ -2,7 +2,7 @@ import spacy
 from spacy.tokens import Doc
 from support import SEEDS, SWAP, TALKS
 
-from kg.extract import pipeline
+from kg.extract.nlp import pipeline
 from kg.read import read
 
 PARAGRAPHS = [

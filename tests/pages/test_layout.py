@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
-from kg.library.readings import Reading
 from kg.records import Article, Claims, Evidence, Release, Status
 from kg.records.ledger import Direction, Figure, Ledger
+from kg.store.views.articles import LinkedArticle
 from kg_api.pages.annotation import paragraphs
 from kg_api.pages.chart import charts
 from kg_api.pages.rendering import _templates
@@ -56,7 +56,7 @@ def test_a_text_without_paragraphs_is_cut_between_sentences_but_never_within_a_c
     text = "Peru freed the U.S. Navy men on Monday. " * 40
     quoted = Evidence(280, 400, text[280:400])
     claim = Release(id="a", evidence=quoted, words="freed", rule="", status=Status.COMPLETED)
-    found = list(paragraphs(Reading(Article(text=text), Claims(releases=(claim,))), None, (), full_text=True))
+    found = list(paragraphs(LinkedArticle(Article(text=text), Claims(releases=(claim,))), None, (), full_text=True))
     pieces = ["".join(run.text for _, runs in each.stretches for run in runs) for each in found]
     assert [piece.count("Peru") for piece in pieces] == [16, 8, 8, 8]
     assert all(piece.startswith("Peru") for piece in pieces)
@@ -75,7 +75,7 @@ def test_overlapping_passages_lose_no_text_and_no_claim(evidence, unread):
         Release(id=str(number), evidence=each, words=each.text[1:6], rule="", status=Status.COMPLETED)
         for number, each in enumerate(evidence)
     ]
-    reading = Reading(Article(text=TEXT), Claims(releases=tuple(claims), unread=tuple(unread)))
+    reading = LinkedArticle(Article(text=TEXT), Claims(releases=tuple(claims), unread=tuple(unread)))
     found = list(paragraphs(reading, next(iter(evidence), None), (), full_text=True))
     stretches = [(focused, "".join(run.text for run in runs)) for each in found for focused, runs in each.stretches]
     assert "".join(text for _, text in stretches).replace("\n", "") == TEXT.replace("\n", "")

@@ -2,7 +2,7 @@
 
 from support import ROOT
 
-from kg.extract.text.parsing import MAX_SENTENCE_WORDS
+from kg.extract.nlp.parsing import MAX_SENTENCE_WORDS
 from kg.read import limits
 from kg.read.formats.fields import USUAL_NAMES
 

@@ -11,7 +11,7 @@ from servers import ROW_CAP
 from support import kg
 
 from kg import QueryError, Store
-from kg.library.examples import example_queries
+from kg.store.queries.examples import example_queries
 from kg_api import Settings, create_app
 from kg_api.rest.models import COLLECTIONS
 

@@ -4,8 +4,7 @@ import pytest
 from reports import ELN, person, put, report, role, turtle
 
 from kg import Store
-from kg.library import projection
-from kg.store import graph
+from kg.store import graph, projection
 from kg.store.index import COLLECTIONS, Filters
 
 

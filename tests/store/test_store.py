@@ -7,8 +7,8 @@ import pytest
 from support import SWAP, TALKS
 
 from kg import Article, Store, StoreError
-from kg.library.examples import example_queries
-from kg.library.projection import Projection
+from kg.store.projection import Projection
+from kg.store.queries.examples import example_queries
 
 
 def turtle(store):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from fastapi import Request, Response
 
-from kg.library.summaries import Post, Summary, summaries
-from kg.library.workspace import Workspace
 from kg.records import Function, Tie
-from kg.store.catalogue import Catalogue, Ref
+from kg.store.index.catalogue import Catalogue, Ref
+from kg.store.views.summaries import Post, Summary, summaries
+from kg.store.workspace import Workspace
 from kg_api.pages import data
 from kg_api.pages.lists import Listing, listing
 from kg_api.pages.rendering import page

@@ -6,12 +6,12 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from kg.library import lookup
-from kg.library.figures import exchange_of
-from kg.library.workspace import Workspace
+from kg.ledger.figures import exchange_of
 from kg.rdf import RDF
 from kg.records import EventKind
 from kg.records.ledger import Use
+from kg.store.views import lookup
+from kg.store.workspace import Workspace
 from kg_api.dependencies import OpenWorkspace, ServerSettings
 from kg_api.negotiation import best
 from kg_api.pages import actor, article, data, event, exchange

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from kg.library.readings import Reading
 from kg.records import Claim, Event, Evidence, Role, Statement
+from kg.store.views.articles import LinkedArticle
 
 Span = tuple[int, int]
 
@@ -37,7 +37,7 @@ class Paragraph:
 
 
 def paragraphs(
-    reading: Reading, focus: Evidence | None, pinned: Container[str], full_text: bool
+    reading: LinkedArticle, focus: Evidence | None, pinned: Container[str], full_text: bool
 ) -> Iterator[Paragraph]:
     """Without the full text, only the passages that the graph quotes. The `pinned` claims are never folded away."""
     text = reading.article.text
@@ -63,7 +63,7 @@ def paragraphs(
         yield Paragraph(stretches, [claim for claim in noted if claim not in minor], minor, bool(missed))
 
 
-def not_understood(reading: Reading) -> list[Evidence]:
+def not_understood(reading: LinkedArticle) -> list[Evidence]:
     """The sentences that look like a release and gave none. One that gave an objection was understood."""
     objections = {objection.evidence for objection in reading.claims.objections}
     return [passage for passage in reading.claims.unread if passage not in objections]

@@ -6,11 +6,11 @@ from typing import Any
 
 from fastapi import Request, Response
 
-from kg.library import lookup
-from kg.library.readings import Reading, reading
-from kg.library.workspace import Workspace
 from kg.records import ABOUT
 from kg.records.corrections import Correction, Merge
+from kg.store.views import lookup
+from kg.store.views.articles import LinkedArticle, linked_article
+from kg.store.workspace import Workspace
 from kg_api.pages import amending, data
 from kg_api.pages.annotation import not_understood, paragraphs
 from kg_api.pages.rendering import page
@@ -19,7 +19,7 @@ from kg_api.pages.wording import kind_of
 
 def stored(request: Request, workspace: Workspace, article_id: str, claim_id: str, full_text: bool) -> Response:
     with workspace.lock:
-        if (found := reading(workspace, article_id)) is None:
+        if (found := linked_article(workspace, article_id)) is None:
             raise data.missing(f"article/{article_id}")
         corrections = list(_corrections(workspace, found))
     names = {ref for ref in found.things.values() if ref.kind in ("party", "body", "person", "delegation")}
@@ -31,7 +31,9 @@ def stored(request: Request, workspace: Workspace, article_id: str, claim_id: st
     return page(request, "article", context)
 
 
-def annotated(found: Reading, claim_id: str, full_text: bool, corrections: Sequence[Correction] = ()) -> dict[str, Any]:
+def annotated(
+    found: LinkedArticle, claim_id: str, full_text: bool, corrections: Sequence[Correction] = ()
+) -> dict[str, Any]:
     focus = next((claim.evidence for claim in (*found.claims, *found.rejected) if claim.id == claim_id), None)
     return {
         "reading": found,
@@ -45,11 +47,11 @@ def annotated(found: Reading, claim_id: str, full_text: bool, corrections: Seque
     }
 
 
-def _corrections(workspace: Workspace, found: Reading) -> Iterator[Correction]:
+def _corrections(workspace: Workspace, found: LinkedArticle) -> Iterator[Correction]:
     """Those in force that bear on the article's claims or names."""
     claims = {claim.id for claim in (*found.claims, *found.rejected)}
     things = {ref.id for ref in found.things.values()}
-    for correction in workspace.projection.rulings.in_force:
+    for correction in workspace.projection.corrections.in_force:
         merged = isinstance(correction, Merge) and workspace.projection.resolve(correction.into) in things
         if merged or _claim_of(correction) in claims:
             yield correction

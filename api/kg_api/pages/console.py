@@ -9,12 +9,12 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from kg.errors import BusyError, QueryError
-from kg.export import spreadsheet
-from kg.library.examples import example_queries, question
-from kg.library.workspace import Workspace
+from kg.export.writers import spreadsheet
 from kg.rdf import PL
-from kg.store.answers import JSON_RESULTS, Answer
-from kg.store.catalogue import Catalogue
+from kg.store.index.catalogue import Catalogue
+from kg.store.queries.answers import JSON_RESULTS, Answer
+from kg.store.queries.examples import example_queries, question
+from kg.store.workspace import Workspace
 from kg_api.dependencies import OpenWorkspace
 from kg_api.pages import wording
 from kg_api.pages.rendering import Site, page

@@ -3,12 +3,12 @@
 import pyoxigraph as ox
 from fastapi import HTTPException, Request, Response
 
-from kg.export import rdf
-from kg.library import lookup
-from kg.library.exporting import FORMATS
-from kg.library.exporting.graphs import article_quads
-from kg.library.workspace import Workspace
+from kg.export.exporting import FORMATS
+from kg.export.graphs import article_quads
+from kg.export.writers import rdf
 from kg.rdf import PL
+from kg.store.views import lookup
+from kg.store.workspace import Workspace
 from kg_api.rest import COLLECTIONS
 from kg_api.rest.reader import Reader
 

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Query, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from kg.errors import BusyError, InputError
-from kg.library import lookup
-from kg.library.readings import Reading
-from kg.library.workspace import Workspace
 from kg.records import Article
-from kg.store.catalogue import Catalogue, Ref
 from kg.store.index import Filters
+from kg.store.index.catalogue import Catalogue, Ref
+from kg.store.views import lookup
+from kg.store.views.articles import LinkedArticle
+from kg.store.workspace import Workspace
 from kg_api.dependencies import OpenStore, OpenWorkspace, ServerSettings
 from kg_api.pages import article, rendering
 from kg_api.pages.lists import Listing, PageNumber, bylines
@@ -38,7 +38,7 @@ async def read(request: Request) -> Response:
     try:
         if not text.strip():
             raise InputError("there is no text to read")
-        found = Reading(*await run_extraction(request, Article(text=text, date=date or None)))
+        found = LinkedArticle(*await run_extraction(request, Article(text=text, date=date or None)))
     except (InputError, BusyError) as error:
         return rendering.page(request, "paste", {"text": text, "date": date, "fault": str(error)}, status_of(error))
 

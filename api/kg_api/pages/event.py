@@ -4,10 +4,10 @@ from itertools import groupby
 
 from fastapi import Request, Response
 
-from kg.library.summaries import summaries
-from kg.library.workspace import Workspace
 from kg.rdf import PL
 from kg.records import Tie
+from kg.store.views.summaries import summaries
+from kg.store.workspace import Workspace
 from kg_api.pages import data
 from kg_api.pages.lists import Listing, bylines, in_order
 from kg_api.pages.rendering import page

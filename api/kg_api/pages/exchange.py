@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from fastapi import HTTPException, Request, Response
 
-from kg.library.figures import exchange_of, figures
-from kg.library.progress import Progress, last_day
-from kg.library.summaries import Summary, summaries
-from kg.library.workspace import Workspace
+from kg.ledger.figures import exchange_of, figures
 from kg.records import Mention, Tie
 from kg.records.ledger import Use
+from kg.store.views.history import Progress, last_day
+from kg.store.views.summaries import Summary, summaries
+from kg.store.workspace import Workspace
 from kg_api.pages import data
 from kg_api.pages.chart import charts
 from kg_api.pages.lists import Listing, bylines, in_order

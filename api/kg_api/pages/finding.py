@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from kg.library.summaries import summaries
+from kg.store.views.summaries import summaries
 from kg_api import service
 from kg_api.dependencies import OpenWorkspace
 from kg_api.pages import rendering

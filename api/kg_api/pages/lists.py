@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from fastapi import Query
 
-from kg.library.readings import claims_in_context
-from kg.library.summaries import Summary, summaries
-from kg.library.workspace import Workspace
-from kg.store.catalogue import Byline, Catalogue
 from kg.store.index import Filters
+from kg.store.index.catalogue import Byline, Catalogue
+from kg.store.views.articles import claims_in_context
+from kg.store.views.summaries import Summary, summaries
+from kg.store.workspace import Workspace
 from kg_api.pages import wording
 
 PageNumber = Annotated[int, Query(ge=1, le=10_000_000)]

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from kg.resources import ONTOLOGY
-from kg.store.answers import TURTLE
+from kg.store.queries.answers import TURTLE
 from kg_api.pages.diagram import diagram
 from kg_api.pages.rendering import HTML, page, wants_page
 from kg_api.pages.vocabulary import Vocabulary

@@ -9,9 +9,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kg.library.figures import figure_id
+from kg.ledger.figures import figure_id
 from kg.records import Article
-from kg.store.catalogue import headline
+from kg.store.index.catalogue import headline
 from kg_api.negotiation import best
 from kg_api.pages import wording
 from kg_api.pages.lists import Source

@@ -9,11 +9,11 @@ from urllib.parse import quote, urlencode
 import pyoxigraph as ox
 
 from kg.errors import StoreError
-from kg.library.lookup import KINDS
-from kg.library.workspace import Workspace
 from kg.rdf import OA, PL, RDFS, SCHEMA
 from kg.rdf.terms import concept
 from kg.records import Function, ReleaseKind, Status
+from kg.store.views.lookup import KINDS
+from kg.store.workspace import Workspace
 from kg_api.rest.models import COLLECTIONS, From, Item, Person, Sourced
 
 Record = dict[str, Any]

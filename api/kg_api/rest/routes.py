@@ -11,13 +11,13 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from kg.errors import NotFoundError
-from kg.library import lookup
-from kg.library.ledgers import ledgers
-from kg.library.workspace import Workspace
 from kg.rdf.terms import concept
 from kg.records import Status
 from kg.records.ledger import Ledger
 from kg.store.index import Filters
+from kg.store.views import lookup
+from kg.store.views.ledgers import ledgers
+from kg.store.workspace import Workspace
 from kg_api.dependencies import NO_REPEATS, OpenWorkspace
 from kg_api.rest.models import COLLECTIONS, Collection, Page
 from kg_api.rest.reader import Reader

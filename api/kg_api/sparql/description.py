@@ -10,7 +10,7 @@ from fastapi import HTTPException, Request, Response
 
 from kg.errors import QueryError
 from kg.rdf import PREFIXES
-from kg.store.answers import GRAPH_TYPES
+from kg.store.queries.answers import GRAPH_TYPES
 from kg_api.negotiation import best
 from kg_api.work import run_query
 

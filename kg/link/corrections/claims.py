@@ -6,8 +6,8 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from kg.errors import CorrectionError
-from kg.link.corrections.rulings import Rulings
-from kg.link.ledger import ENTERED
+from kg.ledger import ENTERED
+from kg.link.corrections.active import ActiveCorrections
 from kg.link.parties import Parties
 from kg.records import (
     Actor,
@@ -33,19 +33,19 @@ _PARTIES = {"by": "by_inferred", "to": "to_inferred", "holder": "holder_inferred
 _NEVER_EMPTY = ("status", "kind", "title", "text", "part", "additional", "final", "former")
 
 
-def corrected(claims: Claims, rulings: Rulings) -> Claims:
-    if not rulings.in_force:
+def corrected(claims: Claims, corrections: ActiveCorrections) -> Claims:
+    if not corrections.in_force:
         return claims
 
     def each(group: tuple[C, ...]) -> Iterator[C]:
         for claim in group:
-            if claim.id in rulings.rejected:
+            if claim.id in corrections.rejected:
                 continue
-            for amendment in rulings.amendments.get(claim.id, ()):
+            for amendment in corrections.amendments.get(claim.id, ()):
                 # One that no longer fits is reported by `kg correct list`.
                 with suppress(CorrectionError):
-                    claim = amended(claim, amendment, rulings.parties)
-            claim = _with_parties(claim, rulings.merged_parties) if rulings.merged_parties else claim
+                    claim = amended(claim, amendment, corrections.parties)
+            claim = _with_parties(claim, corrections.merged_parties) if corrections.merged_parties else claim
             if isinstance(claim, Release) and claim.by and claim.by == claim.to:
                 claim = replace(claim, to=None, to_inferred=False)
             if not isinstance(claim, Event) or len({party.name for party in claim.parties}) > 1:

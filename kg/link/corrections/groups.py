@@ -5,24 +5,24 @@ from dataclasses import dataclass, field
 
 from rapidfuzz import fuzz
 
-from kg.link.corrections.rulings import Rulings, ends_of
-from kg.link.days import gap, span
+from kg.link.corrections.active import ActiveCorrections, ends_of
 from kg.records import Mention, anchor
 from kg.records.corrections import Merge, Separate
+from kg.records.days import gap, span
 
 
 @dataclass(eq=False)
 class Group:
     mentions: list[Mention]
     is_a_thing: bool = True
-    guests: set[str] = field(default_factory=set)
+    moved_in: set[str] = field(default_factory=set)
     """The keys that a correction brought here. They do not name the thing, so the id of its target stays."""
 
 
-def regroup(groups: list[Group], rulings: Rulings) -> list[Group]:
-    here = {anchor(mention.key) for group in groups for mention in group.mentions} & set(rulings.ties)
-    relevant = {correction.id for each in here for correction in rulings.ties[each]}
-    for correction in rulings.in_force:
+def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
+    here = {anchor(mention.key) for group in groups for mention in group.mentions} & set(corrections.ties)
+    relevant = {correction.id for each in here for correction in corrections.ties[each]}
+    for correction in corrections.in_force:
         if correction.id not in relevant:
             continue
         found = [_find(groups, end) for end in ends_of(correction)]
@@ -36,7 +36,7 @@ def regroup(groups: list[Group], rulings: Rulings) -> list[Group]:
             moving = list(source.mentions) if isinstance(correction, Merge) else [mention]
             source.mentions = [each for each in source.mentions if each not in moving]
             target.mentions += moving
-            target.guests |= {each.key for each in moving}
+            target.moved_in |= {each.key for each in moving}
     return [group for group in groups if group.mentions]
 
 

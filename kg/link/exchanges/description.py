@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from kg.link import ledger
+from kg import ledger
 from kg.link.events import FURTHEST_FIRST, dated_label, related_ties
-from kg.link.vote import commonest
 from kg.records import EventKind, Links, Mention, Status, Thing, Tie, When
 from kg.records.corrections import Relate
+from kg.records.vote import commonest
 
 
 def describe(

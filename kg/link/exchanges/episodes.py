@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from kg.link import names
-from kg.link.days import Span, day, span
 from kg.records import Event, Mention, ReleaseKind, Status
+from kg.records.days import Span, day, span
 
 _NEXT_SENTENCE, _EARLY = 5, 1500  # characters
 _RECENT_DAYS = 3
@@ -33,7 +33,7 @@ class Timing(IntEnum):
 
 
 @dataclass
-class Marks:
+class Features:
     """What tells one exchange from another, besides time."""
 
     numbers: set[Number] = field(default_factory=set)
@@ -47,7 +47,7 @@ class Marks:
     tallied: bool = False
     """It keeps a count across batches, which "another 20" alone does not."""
 
-    def update(self, other: "Marks") -> None:
+    def update(self, other: "Features") -> None:
         self.numbers |= other.numbers
         self.freed |= other.freed
         self.owed |= other.owed
@@ -56,7 +56,7 @@ class Marks:
         self.serial |= other.serial
         self.tallied |= other.tallied
 
-    def shared_numbers(self, other: "Marks") -> float:
+    def shared_numbers(self, other: "Features") -> float:
         """1 or more is unlikely to be chance. Small and round numbers recur, so it takes several of them."""
         shared = {
             (count, giver or their)
@@ -67,7 +67,7 @@ class Marks:
         shared -= {(count, None) for count, giver in shared if giver}
         return sum(_rarity(count) for count, _ in shared)
 
-    def shared_captives(self, other: "Marks") -> float:
+    def shared_captives(self, other: "Features") -> float:
         """1 or more where both are mainly about the same person. Those left behind are named in swap after swap."""
         ours, theirs = max(self.captives.values(), default=0), max(other.captives.values(), default=0)
         return sum(1.5 * n / ours * other.captives[name] / theirs for name, n in self.captives.items() if theirs)
@@ -82,7 +82,7 @@ class Episode:
     mentions: list[Mention]
     timing: Timing
     days: Span | None
-    marks: Marks
+    features: Features
     home: "Episode | None" = None
     """Of an aside: the article's news."""
     recalls: "Episode | None" = None
@@ -132,11 +132,11 @@ def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode
             news.append(mention)
 
     def episode(members: list[Mention], timing: Timing, date: str | None) -> Episode:
-        return Episode(members, timing, span(date), _marks(members, surnames))
+        return Episode(members, timing, span(date), _features(members, surnames))
 
-    if opening and not _marks(news, surnames).freed:
+    if opening and not _features(news, surnames).freed:
         # An opening without a number is completed by the first numbers that follow.
-        counted = [start for start, members in asides.items() if start < _EARLY and _marks(members, surnames).freed]
+        counted = [start for start, members in asides.items() if start < _EARLY and _features(members, surnames).freed]
         if counted and not any(m.claim.evidence.start < counted[0] for each in dated.values() for m in each):
             news += asides.pop(counted[0])
     found = [
@@ -150,13 +150,13 @@ def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode
         timing = Timing.UNDATED if not published else Timing.NEWS if opening else Timing.PENDING
         present = episode(news, _precision(news_date) if news_date else timing, news_date or published)
         present.news = True
-        present.marks.captives += Counter(named_in(news[0].where.headline, surnames))
+        present.features.captives += Counter(named_in(news[0].where.headline, surnames))
         found.append(present)
     for start, members in asides.items():
         aside = episode(members, Timing.ASIDE, None)
         aside.home = present
         before = next((each for end, each in recalled.items() if 0 <= start - end <= _NEXT_SENTENCE), None)
-        if before and not (present and present.marks.shared_numbers(aside.marks)):
+        if before and not (present and present.features.shared_numbers(aside.features)):
             aside.recalls = recalled[members[0].claim.evidence.end] = before
         found.append(aside)
     return found
@@ -176,26 +176,26 @@ def _precision(date: str) -> Timing:
     return Timing.DAY if day(date) else Timing.PERIOD
 
 
-def _marks(mentions: Sequence[Mention], surnames: set[str]) -> Marks:
-    marks = Marks()
+def _features(mentions: Sequence[Mention], surnames: set[str]) -> Features:
+    features = Features()
     for mention in mentions:
         if mention.captivity:
             continue
-        marks.captives |= Counter(named_in(mention.claim.evidence.text, surnames))
+        features.captives |= Counter(named_in(mention.claim.evidence.text, surnames))
         if isinstance(mention.claim, Event):
-            marks.parties |= {party.name for party in mention.claim.parties} - set(mention.where.camps)
+            features.parties |= {party.name for party in mention.claim.parties} - set(mention.where.camps)
         release = mention.release
         if not release or release.kind is ReleaseKind.RATE:
             continue
-        marks.tallied |= release.kind is not ReleaseKind.GROUP or release.final
-        marks.serial |= marks.tallied or release.additional
+        features.tallied |= release.kind is not ReleaseKind.GROUP or release.final
+        features.serial |= features.tallied or release.additional
         if release.quantity and release.quantity.value:
             number = mention.where.giver, release.quantity.value
-            marks.numbers.add((None, number[1]) if release.by_inferred and release.to_inferred else number)
+            features.numbers.add((None, number[1]) if release.by_inferred and release.to_inferred else number)
             if release.status is Status.COMPLETED and not release.part:
-                marks.freed.add(number)
+                features.freed.add(number)
             elif release.status is Status.AGREED or (release.status is Status.PLANNED and mention.where.deal):
-                marks.owed.add(number)
+                features.owed.add(number)
     # Those who are named as released, or as to be released, are whom the episode is about.
-    marks.captives += Counter({names.words(p.label)[-1] for m in mentions if m.release for p in m.release.named})
-    return marks
+    features.captives += Counter({names.words(p.label)[-1] for m in mentions if m.release for p in m.release.named})
+    return features

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from kg.link.days import Span, gap
-from kg.link.exchanges.episodes import Episode, Marks, Number, Timing
+from kg.link.exchanges.episodes import Episode, Features, Number, Timing
 from kg.records import Status
+from kg.records.days import Span, gap
 
 # All in days.
 OVERNIGHT = 1
@@ -23,14 +23,14 @@ class Swap:
     """An exchange in the making."""
 
     episodes: list[Episode]
-    marks: Marks = field(default_factory=Marks)
+    features: Features = field(default_factory=Features)
     happened: Span | None = None
     discussed: Span | None = None
 
     @classmethod
     def of(cls, episode: Episode) -> "Swap":
         swap = cls([episode])
-        swap.marks.update(episode.marks)
+        swap.features.update(episode.features)
         if episode.timing is Timing.PENDING:
             swap.discussed = episode.days
         else:
@@ -40,12 +40,12 @@ class Swap:
     def absorb(self, other: "Swap") -> None:
         # A report that only follows up must not stretch the swap towards the next one.
         timing = other.episodes[0].timing
-        news = timing is Timing.NEWS and other.marks.freed - self.marks.freed
+        news = timing is Timing.NEWS and other.features.freed - self.features.freed
         if timing is Timing.DAY or news or not self.happened:
             self.happened = _both(self.happened, other.happened)
         self.discussed = _both(self.discussed, other.discussed)
         self.episodes += other.episodes
-        self.marks.update(other.marks)
+        self.features.update(other.features)
 
     def began_by(self, day: int) -> bool:
         """Without a stated day, it happened at some time before its first news."""
@@ -66,30 +66,30 @@ class Swap:
 
     @property
     def in_batches(self) -> bool:
-        return self.marks.serial or self.still_owes
+        return self.features.serial or self.still_owes
 
     @property
     def left(self) -> dict[str, int]:
         """For each camp under a deal, the most that it can still owe."""
-        freed = _most(self.marks.freed)
-        return {camp: owed - freed.get(camp, 0) for camp, owed in _most(self.marks.owed).items()}
+        freed = _most(self.features.freed)
+        return {camp: owed - freed.get(camp, 0) for camp, owed in _most(self.features.owed).items()}
 
     def has_room_for(self, new: "Swap") -> bool:
         """Whether its open deal can hold those numbers: as a batch or, where no day is stated, as the total so far."""
-        room = self.left if new.episodes[0].timing is Timing.DAY else _most(self.marks.owed)
-        return self.still_owes and all(count <= room.get(giver or "", count) for giver, count in new.marks.freed)
+        room = self.left if new.episodes[0].timing is Timing.DAY else _most(self.features.owed)
+        return self.still_owes and all(count <= room.get(giver or "", count) for giver, count in new.features.freed)
 
     @property
     def still_owes(self) -> bool:
         """A swap that fell a tenth short of its plan is over all the same."""
         left = self.left
-        return any(giver and 10 * left[giver] > count for giver, count in self.marks.owed)
+        return any(giver and 10 * left[giver] > count for giver, count in self.features.owed)
 
 
 def other_parties(swap: Swap, new: Swap) -> bool:
     """Two groups of one camp make their own deals, unless a report or a number ties them together."""
-    ours, theirs = swap.marks.parties, new.marks.parties
-    if not ours or not theirs or ours & theirs or by_marks(swap, new):
+    ours, theirs = swap.features.parties, new.features.parties
+    if not ours or not theirs or ours & theirs or by_features(swap, new):
         return False
     return not (swap.happened and new.happened and gap(swap.happened, new.happened) <= OVERNIGHT)
 
@@ -106,18 +106,18 @@ def follow_up(swap: Swap, new: Swap) -> float:
     apart = gap(swap.happened, new.happened)
     if swap.happened[0] > new.happened[1] + OVERNIGHT:
         return 0
-    numbers = swap.marks.shared_numbers(new.marks)
-    adds_nothing = not new.marks.freed or not swap.marks.freed or numbers >= 0.5
+    numbers = swap.features.shared_numbers(new.features)
+    adds_nothing = not new.features.freed or not swap.features.freed or numbers >= 0.5
     if apart <= OVERNIGHT or (apart <= FOLLOW_UP and adds_nothing and not _other_captives(swap, new)):
         # A swap of the next day can be the subject only by a difference of time zones.
         return (2 if swap.happened[0] > new.happened[1] else 3) + numbers + 1 / (1 + apart)
-    same_people = swap.marks.shared_captives(new.marks) >= 1
-    if (apart <= RETOLD and by_marks(swap, new, enough=0.3 if new.marks.freed <= swap.marks.freed else 0.7)) or (
-        apart <= YEAR and same_people
-    ):
+    same_people = swap.features.shared_captives(new.features) >= 1
+    if (
+        apart <= RETOLD and by_features(swap, new, enough=0.3 if new.features.freed <= swap.features.freed else 0.7)
+    ) or (apart <= YEAR and same_people):
         return 1 + 1 / (1 + apart)
     # Talk of "the swap" that names nobody and counts nothing founds no second one.
-    return 1 / (1 + apart) if apart <= RETOLD and not new.marks.freed and not new.marks.captives else 0
+    return 1 / (1 + apart) if apart <= RETOLD and not new.features.freed and not new.features.captives else 0
 
 
 def recollection(swap: Swap, new: Swap) -> float:
@@ -128,15 +128,15 @@ def recollection(swap: Swap, new: Swap) -> float:
     if gap(swap.happened, new.happened) > BETWEEN_BATCHES:
         since_the_deal = swap.discussed and swap.discussed[0] <= new.happened[1] <= swap.happened[1]
         within_a_month = new.happened[1] - new.happened[0] <= PROPOSAL_LAPSES
-        return 0.1 if since_the_deal and within_a_month and new.marks.freed and swap.has_room_for(new) else 0
+        return 0.1 if since_the_deal and within_a_month and new.features.freed and swap.has_room_for(new) else 0
     if dwarfs(new, swap):
         return 0
     reported = 1 - 1 / (1 + len(swap.episodes))
-    if marks := by_marks(swap, new, enough=0.3):
-        return 2 + marks + reported
+    if features := by_features(swap, new, enough=0.3):
+        return 2 + features + reported
     if new.happened[1] - new.happened[0] > PROPOSAL_LAPSES and swap.happened != new.happened:
         return 0
-    small, large = sorted((swap.marks.size, new.marks.size))
+    small, large = sorted((swap.features.size, new.features.size))
     return reported if not small or 3 * small >= 2 * large or swap.in_batches else 0
 
 
@@ -144,13 +144,13 @@ def outcome(swap: Swap, proposal: Swap) -> float:
     """A proposal belongs to the swap under way, else to the one that carried it out, else to later talk of it."""
     assert proposal.discussed
     first_heard = min(days[0] for days in (swap.happened, swap.discussed) if days)
-    numbers = swap.marks.shared_numbers(proposal.marks)
-    people = swap.marks.shared_captives(proposal.marks) if swap.marks.size <= FEW else 0
+    numbers = swap.features.shared_numbers(proposal.features)
+    people = swap.features.shared_captives(proposal.features) if swap.features.size <= FEW else 0
     if swap.happened:
         apart = gap(swap.happened, proposal.discussed)
         if swap.happened[0] <= proposal.discussed[1]:
             if apart <= BETWEEN_BATCHES:
-                return 2 + numbers + people if numbers or not proposal.marks.owed or swap.in_batches else 0.5
+                return 2 + numbers + people if numbers or not proposal.features.owed or swap.in_batches else 0.5
             goes_on = (numbers >= 1 and swap.in_batches and apart <= DEAL_LAPSES) or (
                 people >= 1 and apart <= FOLLOW_UP
             )
@@ -160,19 +160,19 @@ def outcome(swap: Swap, proposal: Swap) -> float:
     silence = first_heard - proposal.discussed[1]
     if apart <= YEAR and (numbers >= 1 or people >= 0.7):
         return 1 + numbers + people + 1 / (2 + abs(apart))
-    if _other_captives(swap, proposal) or (proposal.marks.captives and swap.marks.size > FEW and apart > RETOLD):
+    if _other_captives(swap, proposal) or (proposal.features.captives and swap.features.size > FEW and apart > RETOLD):
         return 0
-    if proposal.marks.owed and swap.happened and apart > DEAL_LAPSES and not swap.marks.serial:
+    if proposal.features.owed and swap.happened and apart > DEAL_LAPSES and not swap.features.serial:
         return 0
-    patience = DEAL_LAPSES if proposal.marks.owed else PROPOSAL_LAPSES
+    patience = DEAL_LAPSES if proposal.features.owed else PROPOSAL_LAPSES
     # With no names to tell it apart, a proposal is carried out by the next swap.
-    next_swap = swap.happened and not proposal.marks.captives and apart <= YEAR // 2
+    next_swap = swap.happened and not proposal.features.captives and apart <= YEAR // 2
     return 1 / (2 + abs(apart)) if next_swap or (silence <= patience and apart <= YEAR) else 0
 
 
 def _revises(swap: Swap, proposal: Swap) -> bool:
     """Terms of a like size, agreed while a deal is being carried out, are that deal's."""
-    old, new = _most(swap.marks.owed), _most(proposal.marks.owed)
+    old, new = _most(swap.features.owed), _most(proposal.features.owed)
     alike = (3 * min(count, old.get(camp, 0)) >= 2 * max(count, old.get(camp, 0)) for camp, count in new.items())
     soon = swap.happened and proposal.discussed and gap(swap.happened, proposal.discussed) <= PROPOSAL_LAPSES
     return bool(soon and new) and swap.still_owes and all(alike)
@@ -186,23 +186,23 @@ def retelling(swap: Swap, new: Swap) -> float:
     told = (mention for mention in new.episodes[0].mentions if mention.release)
     if all(mention.where.status is not Status.COMPLETED for mention in told):
         # Only the bare word "swap" says that it happened, which is too little to tell it from one of the same people.
-        people = swap.marks.shared_captives(new.marks) if swap.marks.size <= FEW else 0
+        people = swap.features.shared_captives(new.features) if swap.features.size <= FEW else 0
         return people if people >= 0.7 and apart <= YEAR else 0
-    counts = {count for _, count in new.marks.freed}
-    repeats = counts and counts <= {count for _, count in swap.marks.numbers} and not _other_captives(swap, new)
+    counts = {count for _, count in new.features.freed}
+    repeats = counts and counts <= {count for _, count in swap.features.numbers} and not _other_captives(swap, new)
     return 1 / (1 + apart) if repeats and apart <= RETOLD and not swap.in_batches else 0
 
 
 def dwarfs(new: Swap, swap: Swap) -> bool:
     """A thousand freed, in a report of two, are those of another time."""
-    scale = max(count for _, count in (*swap.marks.freed, *swap.marks.owed, (None, 0)))
-    return 0 < 50 * scale < new.marks.size and not new.marks.serial
+    scale = max(count for _, count in (*swap.features.freed, *swap.features.owed, (None, 0)))
+    return 0 < 50 * scale < new.features.size and not new.features.serial
 
 
 def stray(swap: Swap, new: Swap) -> float:
     """Recollections that fit no known swap are one if their numbers or names say so, or one article tells them."""
     article = new.episodes[0].mentions[0].article
-    return by_marks(swap, new) or 0.5 * any(episode.mentions[0].article == article for episode in swap.episodes)
+    return by_features(swap, new) or 0.5 * any(episode.mentions[0].article == article for episode in swap.episodes)
 
 
 def next_batch(swap: Swap, new: Swap) -> float:
@@ -213,31 +213,32 @@ def next_batch(swap: Swap, new: Swap) -> float:
         return 0
     apart = gap(swap.happened, new.happened)
     one_deal = any(
-        count > max(FEW, swap.marks.size // 2) or swap.still_owes for _, count in swap.marks.owed & new.marks.owed
+        count > max(FEW, swap.features.size // 2) or swap.still_owes
+        for _, count in swap.features.owed & new.features.owed
     )
     if one_deal and apart <= YEAR and (swap.in_batches or new.in_batches):
         return 3
-    if swap.has_room_for(new) and not new.marks.owed and apart <= DEAL_LAPSES:
+    if swap.has_room_for(new) and not new.features.owed and apart <= DEAL_LAPSES:
         return 2
-    both_counted = all(len({giver for giver, _ in each.marks.freed} - {None}) == 2 for each in (swap, new))
-    if any(each.marks.tallied or each.marks.owed for each in (swap, new)) and (swap.in_batches or new.in_batches):
-        counts_on = swap.still_owes or (new.marks.serial and (swap.marks.serial or swap.marks.owed))
+    both_counted = all(len({giver for giver, _ in each.features.freed} - {None}) == 2 for each in (swap, new))
+    if any(each.features.tallied or each.features.owed for each in (swap, new)) and (swap.in_batches or new.in_batches):
+        counts_on = swap.still_owes or (new.features.serial and (swap.features.serial or swap.features.owed))
         return 1 if apart <= (FOLLOW_UP if counts_on or not both_counted else BETWEEN_BATCHES) else 0
     return 1 if apart <= BETWEEN_BATCHES and not both_counted else 0
 
 
-def by_marks(swap: Swap, new: Swap, enough: float = 1) -> float:
-    points = swap.marks.shared_numbers(new.marks) + swap.marks.shared_captives(new.marks)
+def by_features(swap: Swap, new: Swap, enough: float = 1) -> float:
+    points = swap.features.shared_numbers(new.features) + swap.features.shared_captives(new.features)
     return points if points >= enough else 0
 
 
-TIMELESS = (by_marks, stray)
+TIMELESS = (by_features, stray)
 """These scores need a shared number, captive or article. Every other is 0 for a swap more than a YEAR away."""
 
 
 def _other_captives(swap: Swap, new: Swap) -> bool:
-    ours, theirs = swap.marks.captives, new.marks.captives
-    return bool(ours and theirs and not ours & theirs and max(swap.marks.size, new.marks.size) <= FEW)
+    ours, theirs = swap.features.captives, new.features.captives
+    return bool(ours and theirs and not ours & theirs and max(swap.features.size, new.features.size) <= FEW)
 
 
 def _most(numbers: set[Number]) -> dict[str, int]:

@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from kg.link.cues import WHOLE_WAR
-from kg.link.days import day
+from kg.ledger.cues import WHOLE_WAR
+from kg.ledger.reprints import story_of
 from kg.link.events import FURTHEST_FIRST, camps_of
 from kg.link.parties import Parties
-from kg.link.reprints import story_of
 from kg.records import (
     Actor,
     Article,
@@ -22,6 +21,7 @@ from kg.records import (
     Setting,
     Status,
 )
+from kg.records.days import day
 
 Reported = Event | Release | Captivity
 Pair = dict[str, Actor]
@@ -32,19 +32,19 @@ _YEAR = re.compile(r"\b(?:[Ii]n|[Tt]he|[Aa]) (?:\w+ )?((?:19|20)\d\d)\b")
 
 
 def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[Mention]:
-    reading = _Reading(article, claims, parties)
+    context = _ArticleContext(article, claims, parties)
     story = story_of(article.text)
-    reported: list[Reported] = [*reading.exchanges, *claims.releases, *claims.captivities]
+    reported: list[Reported] = [*context.exchanges, *claims.releases, *claims.captivities]
     for claim in reported:
         if isinstance(claim, Release) and _over_a_whole_war(claim):
             continue
-        pair = reading.pair(claim)
+        pair = context.pair(claim)
         if pair is None:
             continue
         one, other = sorted(pair)
         block = f"{EventKind.EXCHANGE}/{one}--{other}"
         around = [event for event in claims.events if camps_of(event, parties) == [one, other]]
-        date = reading.date(claim)
+        date = context.date(claim)
         yield Mention(
             article=article.id,
             published=article.date,
@@ -57,11 +57,11 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
             setting=Setting(
                 camps=(one, other),
                 parties=(pair[one], pair[other]),
-                giver=reading.giver(claim, pair),
-                status=reading.status(claim),
+                giver=context.giver(claim, pair),
+                status=context.status(claim),
                 date=date,
                 lead=claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main),
-                deal=any(event.status is Status.AGREED for event in around) or reading.is_mutual(claim),
+                deal=any(event.status is Status.AGREED for event in around) or context.is_mutual(claim),
                 headline=article.title or "",
                 publisher=article.publisher,
                 story=story,
@@ -92,7 +92,7 @@ def _provides_for(event: Event, claim: Reported, date: str | None) -> bool:
     return event.topic != "peace" and (event.when.value if event.when else None) == date
 
 
-class _Reading:
+class _ArticleContext:
     def __init__(self, article: Article, claims: Claims, parties: Parties) -> None:
         self._article, self._releases, self._parties = article, claims.releases, parties
         events = [e for e in claims.events if e.kind is EventKind.EXCHANGE and len(e.parties) == 2]

@@ -13,7 +13,7 @@ from urllib.request import HTTPRedirectHandler, OpenerDirector, build_opener
 from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
 
 from kg.errors import QueryError, QueryLimitError, StoreError
-from kg.store.answers import Answer
+from kg.store.queries.answers import Answer
 from kg.store.remote.credentials import Credentials
 
 _TIMEOUT_SECONDS = "60"

@@ -7,8 +7,8 @@ from functools import partial
 import pyoxigraph as ox
 
 from kg.errors import QueryError
-from kg.store.answers import JSON_RESULTS, Question
-from kg.store.engine import Engine, Result
+from kg.store.queries.answers import JSON_RESULTS, Question
+from kg.store.queries.engine import Engine, Result
 from kg.store.remote.connection import Connection
 from kg.store.remote.results import Results, declared
 
@@ -34,7 +34,7 @@ class RemoteEngine(Engine):
         return (f"BASE <{self._context['base_iri']}> " if relative else "") + declared(query, self._context["prefixes"])
 
 
-class StrangersEngine(RemoteEngine):
+class GuardedEngine(RemoteEngine):
     """A server's own functions can read its files, open addresses and run SQL, with the rights of Parley's account."""
 
     def _complete(self, query: str) -> str:

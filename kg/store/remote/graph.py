@@ -15,10 +15,10 @@ from rdflib import Graph
 from kg.errors import InputError, StoreError
 from kg.rdf import Graphs, Names, statements
 from kg.records import ActorKind, EventKind
-from kg.store.answers import Answer, Question
 from kg.store.archive import Archive
 from kg.store.graph import rdflib_graph
 from kg.store.imports import Imports
+from kg.store.queries.answers import Answer, Question
 from kg.store.remote.connection import Connection
 from kg.store.remote.engine import RemoteEngine
 from kg.store.remote.marker import Marker

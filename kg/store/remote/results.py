@@ -12,7 +12,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from kg.errors import QueryError, QueryLimitError, StoreError
-from kg.store.answers import GRAPH_TYPES, JSON_RESULTS, TURTLE, Answer
+from kg.store.queries.answers import GRAPH_TYPES, JSON_RESULTS, TURTLE, Answer
 from kg.store.remote.connection import Connection, Parameters
 
 Row = dict[str, dict[str, str]]

@@ -1,0 +1,133 @@
+"""Adding articles to a store."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+
+from kg.build.executors import Executor, Job
+from kg.errors import InputError, ParleyError
+from kg.extract import Extractor
+from kg.extract.relevance import is_relevant
+from kg.read import Problem, Source, articles_from
+from kg.records import Article, digest
+from kg.store.base import Access, ExtractedArticle
+
+_MAX_WAITING = 10_000
+
+
+@dataclass
+class BuildReport:
+    """What a build did with its input."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    """Sound input that is no English article, or with `only_relevant` one about something else."""
+    failed: int = 0
+    """Input that is broken, out of reach or past a limit."""
+    problems: list[Problem] = field(default_factory=list)
+    """Each item that was skipped or that failed."""
+    warnings: list[str] = field(default_factory=list)
+    """What to know about the articles that were stored: a date left out, an id changed, an article replaced."""
+
+    def __str__(self) -> str:
+        return ", ".join(f"{getattr(self, n)} {n}" for n in ("added", "updated", "unchanged", "skipped", "failed"))
+
+
+def fingerprint(extractor: Extractor, article: Article) -> str:
+    return digest(extractor.version, *(value or "" for value in vars(article).values()), length=32)
+
+
+class Build:
+    """The executor works ahead, but everything is stored and reported in the order of the input.
+
+    It is also the memory that fetching uses, because a note of a fetch must not be stored before its articles.
+    """
+
+    def __init__(
+        self, access: Access, extractor: Extractor, executor: Executor, progress: Callable[[BuildReport], None] | None
+    ) -> None:
+        self._access, self._extractor, self._executor, self._progress = access, extractor, executor, progress
+        self._report = BuildReport()
+        self._waiting: deque[tuple[Job | None, Callable[[], None]]] = deque()
+
+    def run(self, sources: Iterable[Source], only_relevant: bool) -> BuildReport:
+        for item in articles_from(sources, warn=self._warn, memory=self):
+            if isinstance(item, Problem):
+                self._then(partial(self._problem, item))
+            else:
+                self._consider(item, only_relevant)
+        while self._waiting:
+            self._waiting.popleft()[1]()
+        self._access.publish()  # Once only: each publishing links the busy names and exchanges again.
+        return self._report
+
+    def article(self, article_id: str) -> Article | None:
+        return self._access.article(article_id)
+
+    def recall(self, key: str) -> str | None:
+        return self._access.recall(key)
+
+    def remember(self, key: str, value: str) -> None:
+        self._then(partial(self._access.remember, key, value))
+
+    def _warn(self, warning: str) -> None:
+        self._then(partial(self._report.warnings.append, warning))
+
+    def _then(self, step: Callable[[], None], job: Job | None = None) -> None:
+        """Takes this step after all the earlier ones, and once its job is done."""
+        self._waiting.append((job, step))
+        while self._waiting:
+            first = self._waiting[0][0]
+            if first and not (first.ready() or self._executor.full or len(self._waiting) > _MAX_WAITING):
+                break
+            self._waiting.popleft()[1]()
+
+    def _consider(self, article: Article, only_relevant: bool) -> None:
+        stored, wanted = self._access.fingerprint(article.id), fingerprint(self._extractor, article)
+        if stored == wanted:
+            self._then(self._unchanged)
+        # An article that the store has is kept up to date, whatever it is about.
+        elif only_relevant and stored is None and not is_relevant(article):
+            self._then(partial(self._problem, Problem(f"article {article.id}", "about something else", skipped=True)))
+        else:
+            job = self._executor.submit(article)
+            self._then(partial(self._store, article, wanted, job), job)
+
+    def _store(self, article: Article, wanted: str, job: Job) -> None:
+        try:
+            claims = job.result()
+        except InputError as error:
+            return self._problem(Problem(f"article {article.id}", str(error)))
+        except Exception as error:
+            if isinstance(error, ParleyError) or os.environ.get("KG_DEBUG"):
+                raise
+            # Were it to end the build, no run would ever get past this article.
+            cause = f"a fault in Parley ({error!r}). Run again with KG_DEBUG=1 to see where."
+            return self._problem(Problem(f"article {article.id}", cause))
+        if self._access.fingerprint(article.id) == wanted:  # The input held it twice.
+            return self._unchanged()
+        before = self._access.article(article.id)
+        self._access.put(ExtractedArticle(article, claims, wanted))
+        self._report.updated += before is not None
+        self._report.added += before is None
+        if before and (changed := [name for name, value in vars(article).items() if value != getattr(before, name)]):
+            self._report.warnings.append(f"article {article.id}: replaced the stored one (new {', '.join(changed)})")
+        return self._tell()
+
+    def _unchanged(self) -> None:
+        self._report.unchanged += 1
+        self._tell()
+
+    def _problem(self, problem: Problem) -> None:
+        self._report.problems.append(problem)
+        self._report.skipped += problem.skipped
+        self._report.failed += not problem.skipped
+        self._tell()
+
+    def _tell(self) -> None:
+        if self._progress:
+            self._progress(self._report)

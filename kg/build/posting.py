@@ -1,0 +1,64 @@
+"""Articles that arrive in a request. Unlike a build, a request is taken whole or refused whole."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from kg.build.pipeline import fingerprint
+from kg.errors import InputError
+from kg.extract import Extractor
+from kg.read import Input
+from kg.read.draft import Found
+from kg.read.finishing import finish
+from kg.read.formats.fields import Fields
+from kg.read.text.dates import parse_date
+from kg.records import Article
+from kg.store.base import ExtractedArticle
+from kg.store.local import Owner
+
+Outcome = Literal["added", "updated", "unchanged"]
+_FAULTS_SHOWN = 20
+
+
+def articles_in(records: Sequence[Mapping[str, str | None]]) -> list[Article]:
+    """Each as `kg build` would read it from a file of JSON. The error names every one that cannot be read."""
+    articles, faults = [], []
+    by_id: dict[str, Article] = {}
+    for number, record in enumerate(records, 1):
+        try:
+            articles.append(article := _article(record))
+            if by_id.setdefault(article.id, article) != article:
+                raise InputError(f"an earlier, different article has the id {article.id!r}")
+        except InputError as error:
+            faults.append(f"article {number}: {error}" if len(records) > 1 else str(error))
+    if faults:
+        more = [f"and {len(faults) - _FAULTS_SHOWN} more"] if len(faults) > _FAULTS_SHOWN else []
+        raise InputError("; ".join(faults[:_FAULTS_SHOWN] + more))
+    return articles
+
+
+def _article(record: Mapping[str, str | None]) -> Article:
+    draft = Fields({}).draft(record.items(), "")
+    if draft.date:
+        parse_date(draft.date)  # A file's article would be left undated, but a caller can mend the date.
+    *_, result = finish(draft, Input(""))
+    if not isinstance(result, Found):
+        raise InputError(str(result).removeprefix(": "))
+    return result.article
+
+
+def add_all(owner: Owner, extractor: Extractor, articles: Sequence[Article]) -> list[Outcome]:
+    """On return the articles are on the disk and in the graph."""
+    extracted: dict[str, ExtractedArticle] = {}
+    outcomes: list[Outcome] = []
+    for article in articles:
+        wanted, stored = fingerprint(extractor, article), owner.fingerprint(article.id)
+        if wanted == stored or article.id in extracted:
+            outcomes.append("unchanged")
+            continue
+        try:
+            extracted[article.id] = ExtractedArticle(article, extractor.claims(article), wanted)
+        except InputError as error:
+            raise InputError(f"article {article.id}: {error}") from None
+        outcomes.append("updated" if stored else "added")
+    owner.add(list(extracted.values()))
+    return outcomes

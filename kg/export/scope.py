@@ -1,0 +1,76 @@
+"""The part of a store that an export's filters keep. Only ids are held in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kg.errors import NotFoundError
+from kg.export.options import Order
+from kg.records import EventKind, Tie
+from kg.store.index import Filters
+from kg.store.index.catalogue import Catalogue
+from kg.store.views import lookup
+from kg.store.views.summaries import Summary, summaries
+from kg.store.workspace import Workspace
+
+_BATCH = 25
+
+
+class Scope:
+    def __init__(self, workspace: Workspace, order: Order) -> None:
+        self.workspace, self._catalogue = workspace, Catalogue(workspace.archive)
+        party = None if order.party is None else lookup.present_id(workspace, order.party, ["party"])
+        self._exchange = None if order.exchange is None else self._one_exchange(order.exchange)
+        self._filters = Filters(party=party, since=order.days[0], until=order.days[1])
+
+    def _one_exchange(self, given: str) -> str:
+        try:
+            return lookup.present_id(self.workspace, given, [EventKind.EXCHANGE])
+        except NotFoundError:
+            index = self.workspace.projection.index
+            found, total = index.page("exchanges", Filters(text=given), by_name=False, limit=5, offset=0)
+            if not given.strip() or not total:
+                raise
+        if total > 1:
+            raise NotFoundError(f"{given!r} fits {total} exchanges, among them {', '.join(found)}: give one id")
+        return found[0]
+
+    def ids(self, collection: str) -> list[str]:
+        """What the REST list of this name holds under the same filters, oldest first."""
+        ids = self.workspace.projection.index.page(collection, self._filters, by_name=False, limit=-1, offset=0)[0]
+        kept = self._of_the_exchange(self._exchange, collection, ids) if self._exchange else set(ids)
+        return [each for each in reversed(ids) if each in kept]
+
+    def _of_the_exchange(self, exchange: str, collection: str, ids: Sequence[str]) -> set[str]:
+        if collection == "exchanges":
+            return {exchange}
+        if collection == "agreements":
+            return {ref.id for ref in summaries(self.workspace, [exchange])[0].ties[Tie.AGREEMENT]}
+        if collection == "releases":
+            return {f"release/{m.local}" for m in self.workspace.projection.mentions.of_thing(exchange) if m.release}
+        articles = set(self._catalogue.articles_on(exchange))
+        return {each for each, article in self._catalogue.owners(ids).items() if article in articles}
+
+    def articles(self) -> list[str]:
+        """Those published in the days asked for, that mention the party and the exchange."""
+        days = replace(self._filters, party=None)
+        ids = self.workspace.projection.index.page("articles", days, by_name=False, limit=-1, offset=0)[0]
+        kept = {each.removeprefix("article/") for each in ids}
+        for thing in filter(None, (self._filters.party, self._exchange)):
+            kept.intersection_update(self._catalogue.articles_on(thing))
+        return sorted(kept)
+
+    def things(self) -> Iterator[list[Summary]]:
+        """In batches, all that the kept articles mention, and then all that those things are tied to."""
+        links = self.workspace.projection.mentions.links
+        seen: set[str] = set()
+        waiting = {thing for article in self.articles() for thing in links(article).values()}
+        while due := sorted(waiting - seen):
+            seen |= waiting
+            for ids in batched(due):
+                yield (batch := summaries(self.workspace, ids))
+                waiting |= {ref.id for thing in batch for refs in thing.ties.values() for ref in refs}
+                waiting |= {post.principal.id for thing in batch for post in thing.posts if post.principal}
+
+
+def batched(ids: Sequence[str], size: int = _BATCH) -> Iterator[Sequence[str]]:
+    return (ids[start : start + size] for start in range(0, len(ids), size))

@@ -1,0 +1,1 @@
+"""The readers, which find what an article says."""

@@ -1,0 +1,143 @@
+"""Exchanges, agreements and talks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from kg.extract.entities.sides import Pair
+from kg.extract.nlp.sentence import Match, Sentence
+from kg.extract.readers.rules import qualifiers
+from kg.extract.readers.rules.context import Context
+from kg.extract.readers.rules.event_features import Choice, choices
+from kg.extract.readers.rules.event_mentions import EventMention, event_mentions
+from kg.extract.readers.rules.event_model import decide
+from kg.extract.readers.rules.mediators import Mediation
+from kg.records import Event, EventKind, Release, Status
+
+_LEAD_SENTENCES = 3
+# The square root of the share of sentences: about one in fourteen.
+_CONFLICT_SHARE = 0.27
+_NOT_REACHED = (Status.OFFERED, Status.DEMANDED, Status.REFUSED)
+
+
+def candidates(context: Context, releases: Sequence[Release]) -> list[Choice]:
+    mentions = list(
+        event_mentions(context.document, releases, about_captives=context.captivity_words > 1 or bool(releases))
+    )
+    return list(choices(mentions, releases, context))
+
+
+def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[Release]) -> list[Event]:
+    found = [choice for choice in candidates(context, releases) if not _about_something_else(choice)]
+    sought = [choice for choice in found if _only_sought(choice.mention)]
+    reports = [*decide(choice for choice in found if not _only_sought(choice.mention)), *_stated(sought, context)]
+    events: dict[tuple[object, ...], Event] = {}
+    for mention, pair in sorted(reports, key=lambda report: report[0].sentence[report[0].trigger.start].start):
+        event = _event(mention, pair, _status(mention, releases), context, mediations)
+        events.setdefault((event.kind, event.evidence, frozenset(event.parties)), event)
+    return _with_main(list(events.values()), context)
+
+
+def _about_something_else(choice: Choice) -> bool:
+    """The model was fitted on news of conflicts, so it is not asked about trade talks or a footballer's deal."""
+    signs = choice.wording
+
+    def found(where: str, *topics: str) -> float:
+        return max(signs.get(f"topic.{topic} {where}", 0) for topic in topics)
+
+    if found("beside", "ceasefire", "captives", "peace"):
+        return False
+    if not found("beside", "other") and any({"stated", "listed"} <= fit.keys() for fit in choice.pairs.values()):
+        return False  # Known adversaries, named as its two sides.
+    conflict = found("in article", "war", "ceasefire", "captives", "peace")
+    off_topic = conflict < _CONFLICT_SHARE or found("in article", "other") > conflict
+    return bool(found("beside", "other")) or (off_topic and not found("in sentence", "ceasefire", "captives", "war"))
+
+
+def _only_sought(mention: EventMention) -> bool:
+    """Whatever the model thinks, an agreement that is called for, proposed or rejected was not reached."""
+    sentence, trigger = mention.sentence, mention.trigger
+    return mention.kind is EventKind.AGREEMENT and bool(
+        sentence.before("agreement.sought", trigger.start) and not sentence.at("agreement.made_after", trigger.end)
+    )
+
+
+def _stated(sought: Sequence[Choice], context: Context) -> Iterator[tuple[EventMention, Pair]]:
+    """The model knows only agreements that were reached. Others count where the sentence names both adversaries."""
+    for choice in sought:
+        for pair in choice.pairs:
+            if frozenset(pair) == choice.mention.stated and context.sides.enmity(*pair) >= 1:
+                yield choice.mention, pair
+
+
+def _status(mention: EventMention, releases: Sequence[Release]) -> Status:
+    sentence, trigger = mention.sentence, mention.trigger
+    if mention.kind is EventKind.EXCHANGE:
+        if beside := [release.status for release in releases if release.evidence.start == sentence.start]:
+            return beside[0]
+        if sentence.at("release.any_verb", trigger.start):
+            return qualifiers.of_verb(sentence, trigger.start).status or Status.OFFERED
+    if mention.kind is EventKind.AGREEMENT and not _only_sought(mention):
+        return Status.AGREED
+    modality = qualifiers.of_noun(sentence, trigger.start, trigger.end)
+    if mention.kind is EventKind.AGREEMENT:
+        return modality.status if modality.status in _NOT_REACHED and modality.status else Status.OFFERED
+    if mention.kind is EventKind.TALKS:
+        if modality.status in (Status.DEMANDED, Status.REFUSED) and modality.status:
+            return modality.status
+        return Status.HELD if modality.status is Status.COMPLETED else Status.PLANNED
+    if modality.stated and modality.status:
+        return modality.status
+    # A bare "the exchange" has got as far as the article's releases.
+    statuses = {release.status for release in releases}
+    done = sentence.before("exchange.done", trigger.start) or sentence.at("exchange.done_after", trigger.end)
+    if modality.status is Status.COMPLETED and (done or Status.COMPLETED in statuses):
+        return Status.COMPLETED
+    return next((status for status in (Status.AGREED, Status.PLANNED) if status in statuses), Status.OFFERED)
+
+
+def _event(
+    mention: EventMention, pair: Pair, status: Status, context: Context, mediations: Sequence[Mediation]
+) -> Event:
+    sentence, trigger = mention.sentence, mention.trigger
+    mediators = [m.mediator for m in mediations if m.sentence is sentence and m.mediator not in pair]
+    stated = mention.stated == frozenset(pair)
+    rule = "sought" if _only_sought(mention) else "model"
+    return Event(
+        evidence=sentence.evidence,
+        words=f"{mention.kind}: {sentence.words(trigger)}",
+        rule=f"{mention.kind}.{rule}.{mention.wording if stated else 'context'}",
+        source=context.source(sentence, trigger.start),
+        kind=mention.kind,
+        parties=tuple(party.actor for party in sorted(pair, key=lambda party: party.label)),
+        status=status,
+        inferred=not stated,
+        topic=_topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
+        when=None
+        if sentence.at("talks.aside", trigger.start)
+        else context.when(sentence, trigger.start, trigger.end, status),
+        venue=_venue(sentence, trigger, pair),
+        mediators=tuple(mediator.actor for mediator in dict.fromkeys(mediators)),
+    )
+
+
+def _topic(sentence: Sentence, trigger: Match) -> str:
+    topics = ("ceasefire", "prisoner", "peace")
+    return next((t for t in topics if sentence.first(f"agreement.{t}", trigger.start - 3, trigger.end + 10)), "other")
+
+
+def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> str | None:
+    match = sentence.at("talks.venue", trigger.end) or sentence.before("talks.travel", trigger.start)
+    if match is None or not sentence.at("talks.noun", trigger.start) or sentence.at("talks.aside", trigger.start):
+        return None
+    venue = match.groups["venue"]
+    if sentence.form(venue.start) == "@party" and sentence[venue.start].referent in pair:
+        return None  # "Talks on the violence in Mali" are not held there.
+    is_a_place = sentence[venue.start].referent or sentence[venue.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")
+    return sentence.words(venue) if is_a_place else None
+
+
+def _with_main(events: list[Event], context: Context) -> list[Event]:
+    """An article is mainly about an exchange that its opening reports."""
+    lead_end = context.document.sentences[:_LEAD_SENTENCES][-1].end if context.document.sentences else 0
+    first = next((e for e in events if e.kind is EventKind.EXCHANGE and e.evidence.start < lead_end), None)
+    return [replace(event, main=True) if event is first else event for event in events]

@@ -1,0 +1,154 @@
+"""Spokespeople, negotiators, delegations and leaders."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from kg.extract.entities.document import Post
+from kg.extract.nlp.referent import Referent
+from kg.extract.nlp.sentence import Match, Sentence
+from kg.extract.readers.rules.context import Context, actor
+from kg.records import Actor, ActorKind, Evidence, Function, Role
+
+_FUNCTIONS = {
+    "spokesperson": Function.SPOKESPERSON,
+    "negotiator": Function.NEGOTIATOR,
+    "head_of_state": Function.LEADER,
+    "leader": Function.LEADER,
+}
+
+
+def find(context: Context) -> list[Role]:
+    roles = [role for post in context.document.posts if (role := _from_title(_with_a_sender(post, context)))]
+    last_team: Referent | None = None
+    about_talks = any(sentence.first("talks.noun") for sentence in context.document.sentences)
+    for sentence in context.document.sentences:
+        roles += _for_a_side(sentence)
+        if word := sentence.first("role.any_team"):
+            opening = sentence.referents(sentence.first("role.sender", 0, word.start))
+            last_team = (
+                (_team_at(sentence, word) if sentence.form(word.start) != "side" else None)
+                or (opening[0].side if opening else None)
+                or last_team
+            )
+            roles += _team_members(sentence, last_team, about_talks)
+            roles += _delegations(sentence, context)
+    if context.document.is_about_something_else:
+        roles = [role for role in roles if role.function is not Function.NEGOTIATOR]  # Of trade, or of pay.
+    # One claim for each role. A mention that does not say for whom adds nothing to one that does.
+    stated = {(role.holder, role.function) for role in roles if role.principal and not role.inferred}
+    distinct: dict[tuple[object, ...], Role] = {}
+    for role in roles:
+        if (role.principal and not role.inferred) or (role.holder, role.function) not in stated:
+            distinct.setdefault((role.holder, role.function, role.principal, role.former), role)
+    return list(distinct.values())
+
+
+def _with_a_sender(post: Post, context: Context) -> Post:
+    """A bare "chief mediator" acts for the one party that mediates."""
+    senders = [mediator for mediator in context.sides.mediators if mediator.kind is ActorKind.PARTY]
+    bare = post.principal is None and post.sentence.before("post.chief_mediator", post.position + 1)
+    return replace(post, principal=senders[0], inferred=True) if bare and len(senders) == 1 else post
+
+
+def _from_title(post: Post) -> Role | None:
+    function = _FUNCTIONS.get(post.kind)
+    if function is None or post.holder is None or post.holder is post.principal:
+        return None
+    if function is Function.LEADER and not _leads(post):
+        return None
+    if post.principal is None and post.sentence.form(post.position) == "mediator":
+        return None  # Negotiates for nobody, and is recorded as a mediator.
+    sentence, end = post.sentence, (post.last or post.sentence).end
+    in_a_team = function is Function.NEGOTIATOR and sentence.first("post.team", post.position, post.position + 8)
+    return Role(
+        evidence=Evidence(sentence.start, end, sentence.source[sentence.start : end]),
+        words=f"{post.holder.label}: {post.title}",
+        rule=f"role.{'named_later' if post.last else 'title'}",
+        holder=post.holder.actor,
+        function=function,
+        title=post.title,
+        principal=actor(post.principal),
+        delegation=_delegation(post.principal) if in_a_team else None,
+        former=post.former,
+        inferred=post.inferred,
+    )
+
+
+def _leads(post: Post) -> bool:
+    """A "Taliban commander" or a "deputy head" leads something, but not the whole."""
+    principal, sentence = post.principal, post.sentence
+    if principal is None or principal.kind is ActorKind.PERSON or sentence.before("role.partial", post.position):
+        return False
+    if post.kind == "head_of_state":
+        return True
+    return not principal.is_state and bool(
+        sentence.before("role.directly_led", post.position) or sentence.at("role.head_of", post.position)
+    )
+
+
+def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: bool) -> Iterator[Role]:
+    for rule in ("role.team_led_by", "role.leads_team", "role.team_includes"):
+        for match in sentence.find(rule):
+            word = sentence.first("role.any_team", match.start) or match
+            if not about_talks and not sentence.at("role.team_word", word.start):
+                continue  # Only in news of talks is a "team" a negotiating team.
+            team = _team_at(sentence, word)
+            for holder in sentence.referents(match.get("holder")):
+                if holder.kind is not ActorKind.PERSON:
+                    continue
+                principal = team or holder.party or last_team
+                yield Role(
+                    evidence=sentence.evidence,
+                    words=f"{holder.label}: {sentence.words(word)}",
+                    rule=rule,
+                    holder=holder.actor,
+                    function=Function.NEGOTIATOR,
+                    title=sentence.words(word),
+                    principal=actor(principal),
+                    delegation=_delegation(principal),
+                    inferred=principal is not team,
+                )
+
+
+def _for_a_side(sentence: Sentence) -> Iterator[Role]:
+    """ "Ana Ruiz, who represents Cuba at the talks"."""
+    matches = list(sentence.find("role.for_a_side"))
+    if listed := sentence.first("role.listed_for_sides"):
+        matches += sentence.find("role.named_for_a_side", listed.start, listed.end)
+    for match in matches:
+        for holder in sentence.referents(match.groups["holder"]):
+            yield Role(
+                evidence=sentence.evidence,
+                words=sentence.words(match),
+                rule="role.for_a_side",
+                holder=holder.actor,
+                function=Function.NEGOTIATOR,
+                title="negotiator",
+                principal=actor(sentence[match.groups["side"].start].side),
+            )
+
+
+def _team_at(sentence: Sentence, word: Match) -> Referent | None:
+    owner = sentence.before("role.team_owner", word.start) or sentence.at("role.team_from", word.end)
+    return next((referent.side for referent in reversed(sentence.meant(owner)) if referent.side), None)
+
+
+def _delegations(sentence: Sentence, context: Context) -> Iterator[Role]:
+    for word in sentence.find("role.team_word"):
+        party = _team_at(sentence, word)
+        team = _delegation(party)
+        if party and team and context.sides.opponent(party, sentence):
+            yield Role(
+                evidence=sentence.evidence,
+                words=f"{party.label}: {sentence.words(word)}",
+                rule="role.team",
+                holder=team,
+                function=Function.NEGOTIATOR,
+                title=sentence.words(word),
+                principal=party.actor,
+            )
+
+
+def _delegation(principal: Referent | None) -> Actor | None:
+    party = principal and principal.side
+    return Actor(ActorKind.DELEGATION, f"{party.label} delegation", party=party.actor) if party else None

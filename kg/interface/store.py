@@ -1,0 +1,230 @@
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from datetime import date
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO, Any, Self
+
+from pydantic import TypeAdapter
+from rdflib.query import Result
+
+from kg.build.executors import executor_for
+from kg.build.pipeline import Build, BuildReport
+from kg.errors import NotFoundError, StoreError
+from kg.export import exporting
+from kg.extract import Extractor, installed_pipeline
+from kg.gazetteer import KnownParty
+from kg.read import Source
+from kg.records.ledger import Ledger
+from kg.store import backups
+from kg.store.archive import FORMAT_VERSION
+from kg.store.base import Access
+from kg.store.corrections.file import as_json, parse
+from kg.store.imports import Imports, read_rdf
+from kg.store.local import Owner
+from kg.store.opening import open_store
+from kg.store.queries.workers.trial import try_in_a_worker
+from kg.store.recovery import EMBEDDED
+from kg.store.views.ledgers import ledgers
+from kg.store.workspace import Workspace
+
+DEFAULT_STORE = Path("kg-data")
+
+
+class Store:
+    """A folder of articles and the graph made from them.
+
+    One process at a time owns it. If that is a server, this works through the server; else it waits for its turn.
+
+    `model` names a spaCy pipeline or its folder. `base` is the prefix of the graph's IRIs; the store remembers it.
+    `endpoint` moves the graph to the SPARQL server at that address, or back with "embedded"; that is remembered too.
+    With `create=False` a missing store is an error.
+    """
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str] = DEFAULT_STORE,
+        *,
+        model: str | None = None,
+        base: str | None = None,
+        create: bool = True,
+        endpoint: str | None = None,
+    ) -> None:
+        self._folder, self._model = Path(path), model
+        self._last_extractor: tuple[tuple[KnownParty, ...], Extractor] | None = None
+        self._open: Access | None = open_store(self._folder, base, create, endpoint)
+
+    @property
+    def _access(self) -> Access:
+        if self._open is None:
+            raise StoreError("the store has been closed")
+        return self._open
+
+    @property
+    def _owner(self) -> Owner:
+        if not isinstance(access := self._access, Owner):
+            raise StoreError(f"the store in {self._folder} is in use by another process, which already serves it")
+        return access
+
+    @property
+    def _workspace(self) -> Workspace:
+        return self._owner.workspace
+
+    def _extractor(self) -> Extractor:
+        """One that knows the parties which corrections have added."""
+        parties, last = self._access.added_parties(), self._last_extractor
+        if last is None or last[0] != parties:
+            last = self._last_extractor = parties, Extractor(self._model, parties=parties)
+        return last[1]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        access, self._open = self._open, None
+        if access:
+            access.close()
+
+    def build(
+        self,
+        *sources: Source,
+        progress: Callable[[BuildReport], None] | None = None,
+        only_relevant: bool = False,
+        workers: int | None = None,
+        cluster: str | None = None,
+    ) -> BuildReport:
+        """Adds articles, files and folders. What cannot be read is listed in the report, and the rest is added.
+
+        `only_relevant` skips new articles about other things. `workers` is the number of processes that extract, by
+        default as many as the machine and the input warrant. `cluster` is the address of a Dask scheduler.
+        """
+        return self._build(sources, progress, workers, cluster, only_relevant)
+
+    def refresh(
+        self,
+        progress: Callable[[BuildReport], None] | None = None,
+        *,
+        workers: int | None = None,
+        cluster: str | None = None,
+    ) -> BuildReport:
+        """Reads the stored articles again, where the rules, the model or the aliases have changed since."""
+        return self._build(self._access.archive.articles(), progress, workers, cluster)
+
+    def _build(
+        self,
+        sources: Iterable[Source],
+        progress: Callable[[BuildReport], None] | None,
+        workers: int | None = 1,
+        cluster: str | None = None,
+        only_relevant: bool = False,
+    ) -> BuildReport:
+        self._access.refresh()
+        extractor = self._extractor()
+        with closing(executor_for(extractor, workers, cluster)) as executor:
+            report = Build(self._access, extractor, executor, progress).run(sources, only_relevant)
+        stale = (each for each in self.corrections() if each["problem"])
+        report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
+        return report
+
+    def remove(self, *article_ids: str) -> None:
+        """Takes away articles and all that rested on them alone. If one id is unknown, none is removed."""
+        self._access.remove(article_ids)
+
+    def ledger(self, exchange: str | None = None, *, as_of: date | str | None = None) -> list[dict[str, Any]]:
+        """What `kg ledger --format json` prints. `exchange` is an id, or words of a label."""
+        with self._access.reading() as workspace:
+            found = ledgers(workspace, exchange, as_of)
+        plain: list[dict[str, Any]] = TypeAdapter(list[Ledger]).dump_python(found, mode="json")
+        return plain
+
+    def correct(self, correction: Mapping[str, Any]) -> dict[str, Any]:
+        """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`."""
+        correction_id, names = self._access.record(as_json(parse(correction)))
+        if names and (articles := list(self._access.archive.articles(containing=names))):
+            self._build(articles, None)
+        return next(each for each in self.corrections() if each["id"] == correction_id)
+
+    def corrections(self) -> list[dict[str, Any]]:
+        """Every correction, with its `state`: "applied", "undone", or "stale" with the `problem` that makes it so."""
+        return self._access.corrections()
+
+    def import_rdf(self, path: str | os.PathLike[str], *, graph: str | None = None) -> dict[str, int]:
+        """Loads an RDF file for queries to join with, in place of the graphs of the same names. Gives their sizes."""
+        parts = read_rdf(Path(path), graph, self._access.names)
+        self._access.replace_imports(parts)
+        return {name: size for name, size in Imports(self._access.archive).sizes().items() if name in parts}
+
+    def remove_import(self, graph: str) -> None:
+        """Takes away an imported graph."""
+        if graph not in Imports(self._access.archive).sizes():
+            raise NotFoundError(f"no imported graph has the name {graph!r}. `kg info` lists them.")
+        self._access.replace_imports({graph: []})
+
+    def backup(self, path: str | os.PathLike[str]) -> None:
+        """Writes one file from which `restore` makes the whole store again."""
+        backups.back_up(self._folder, Path(path))
+
+    @classmethod
+    def restore(cls, backup: str | os.PathLike[str], path: str | os.PathLike[str] = DEFAULT_STORE) -> Self:
+        """Makes a store from a backup, in a folder that holds none, and opens it."""
+        backups.restore(Path(backup), Path(path))
+        return cls(path)
+
+    def query(self, sparql: str) -> Result:
+        """Runs a read-only SPARQL query. The usual prefixes need no declaration."""
+        try_in_a_worker(sparql, self._access.names)
+        with self._access.reading() as workspace:
+            return workspace.graph.answer(sparql).parsed()
+
+    def export(
+        self,
+        output: str | os.PathLike[str] | IO[bytes],
+        *,
+        format: str = "turtle",
+        table: str | None = None,
+        party: str | None = None,
+        exchange: str | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        full_text: bool = True,
+    ) -> None:
+        """Writes what `kg export` writes, to a path or a binary file. The arguments are that command's options."""
+        order = exporting.Order(format, table, party, exchange, since, until, full_text)
+        with self._access.frozen() as workspace:
+            exporting.write(workspace, order, output)
+
+    def validate(self) -> list[str]:
+        """Each way in which the graph breaks the SHACL shapes: nothing, if it conforms."""
+        from kg.rdf.shapes import violations  # pySHACL is slow to import.
+
+        with self._access.reading() as workspace:
+            graph = workspace.graph.as_rdflib()
+        return violations(graph)
+
+    def info(self) -> dict[str, Any]:
+        """What `kg info --format json` prints."""
+        with self._access.reading() as workspace:
+            store = {
+                "path": str(workspace.folder.resolve()),
+                "format": FORMAT_VERSION,
+                "base": workspace.names.base,
+                "endpoint": workspace.archive.setting("endpoint") or EMBEDDED,
+                "triples": len(workspace.graph),
+                "counts": workspace.projection.index.counts(),
+                "imports": Imports(workspace.archive).sizes(),
+            }
+        return installation(self._model) | {"store": store}
+
+
+def installation(model: str | None) -> dict[str, Any]:
+    pipeline = installed_pipeline(model)
+    return {
+        "version": version("parley-kg"),
+        "libraries": {name: version(name) for name in ("spacy", "rdflib", "pyoxigraph", "fastapi", "sparqlwrapper")},
+        "model": str(pipeline) if pipeline else None,
+        "store": None,
+    }

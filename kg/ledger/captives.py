@@ -1,0 +1,91 @@
+"""Who is named, and how many are still held."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+from kg.ledger.cues import ANYBODY
+from kg.ledger.entries import Range, cite
+from kg.records import Actor, Links, Mention, Status
+from kg.records.ledger import Captive, Figure, Use
+from kg.records.vote import commonest
+
+Holder = TypeVar("Holder")
+State = Literal["held", "proposed", "freed", "left behind"]
+
+
+def named(
+    mentions: Sequence[Mention],
+    links: Callable[[str], Links],
+    first_handover: str | None,
+    holder_of: Callable[[Mention], Holder],
+) -> Iterator[tuple[Holder, Captive]]:
+    """Each captive once, with the side that most reports give as the holder.
+
+    `first_handover` is the day on which a handover of this exchange was first reported, in either direction.
+    """
+    reports: dict[str, list[tuple[Mention, Actor]]] = defaultdict(list)
+    for mention in mentions:
+        for person in getattr(mention.claim, "named", ()) if holder_of(mention) or mention.captivity else ():
+            if person_id := links(mention.article).get(person.key):
+                reports[person_id].append((mention, person))
+    for person_id, about in sorted(reports.items()):
+        holders = Counter(holder for mention, _ in about if (holder := holder_of(mention)))
+        if not holders:
+            continue
+        states = [(_state(mention, first_handover), mention) for mention, _ in about]
+        votes = Counter(state for state, _ in states)
+        # A report that looks back at a freed captive's time in prison must not outweigh the release.
+        order: tuple[State, ...] = ("freed", "left behind", "proposed", "held")
+        state = next(s for s in order if votes[s] and (s != "freed" or 2 * votes[s] >= votes["left behind"]))
+        basis = (
+            cite(mention, mention.claim, Use.COUNTED if each == state else Use.SUPERSEDED, f"reported as {each}")
+            for each, mention in states
+        )
+        name = commonest(person.label for _, person in about) or person_id
+        holder = holders.most_common(1)[0][0]
+        yield holder, Captive(id=person_id.partition("/")[2], name=name, state=state, basis=tuple(basis))
+
+
+def _state(mention: Mention, first_handover: str | None) -> State:
+    if mention.where.status is Status.COMPLETED:
+        return "freed"
+    if mention.release and mention.release.status is not Status.REFUSED:
+        return "proposed"
+    since = first_handover is not None and (mention.published or "") >= first_handover
+    return "left behind" if since else "held"
+
+
+def still_held(mentions: Sequence[Mention]) -> Figure | None:
+    """The latest count; of one day's counts the largest, since the others are of some of the captives."""
+    counted = [(count, m) for m in mentions if m.captivity and (count := Range.of(m.captivity.quantity))]
+    if not counted:
+        return None
+
+    def latest(pair: tuple[Range, Mention]) -> tuple[str, int, int]:
+        count, mention = pair
+        return mention.where.date or mention.published or "", count.low, -(count.high or 10**9)
+
+    counted.sort(key=latest, reverse=True)
+    leading = next(pair for pair in counted if not _of_some_only(*pair, counted))
+    count = leading[0]
+    return Figure(
+        min=count.low,
+        max=count.high,
+        derived=False,
+        basis=tuple(
+            cite(mention, mention.claim, Use.COUNTED, "the latest count of those still held")
+            if latest((each, mention)) == latest(leading)
+            else cite(mention, mention.claim, Use.SUPERSEDED, "an earlier count, or one of some of the captives")
+            for each, mention in counted
+        ),
+    )
+
+
+def _of_some_only(count: Range, mention: Mention, every: Sequence[tuple[Range, Mention]]) -> bool:
+    """Three "women" are not all that is left of 200 "hostages"."""
+
+    def anybody(each: Mention) -> bool:
+        return not (each.captivity and each.captivity.captives) or bool(ANYBODY.search(each.captivity.captives))
+
+    return not anybody(mention) and any(anybody(other) and count.below(larger.low // 4) for larger, other in every)

@@ -1,0 +1,99 @@
+"""One page of a collection, and its total. The total has to count every match, so it reads as little as it can."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from rdflib import URIRef
+
+from kg.store.archive import Archive
+from kg.store.index.rows import NUMBERS
+
+# The collections that hold every node of one kind, and no other.
+_KINDS = {
+    **{f"{kind}s": kind for kind in ("agreement", "exchange", "release", "objection", "role", "statement", "article")},
+    **{"parties": "party", "bodies": "body", "people": "person", "talks": "talks", "captivities": "captivity"},
+}
+_MEMBERS = "SELECT :party UNION SELECT item FROM item_actors WHERE actor = :party AND belongs = 1"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filters:
+    party: str | None = None
+    person: str | None = None
+    article: str | None = None
+    status: URIRef | None = None
+    since: date | None = None
+    until: date | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class _Condition:
+    finds: str
+    """Lets SQLite start from the matches."""
+    tests: str | None = None
+    """The same, for walking along the collection."""
+    counts: str | None = None
+    """A query for the total, where this is the only condition."""
+
+
+def page(
+    archive: Archive, collection: str, size: int, filters: Filters, by_name: bool, limit: int, offset: int
+) -> tuple[list[str], int]:
+    """`size` is the number of items in the whole collection."""
+    conditions = list(_conditions(collection, filters))
+    values = {name: None if value is None else str(value) for name, value in vars(filters).items()} | {
+        "collection": collection,
+        # Quoted, the caller's words are never FTS5 operators.
+        "text": " ".join(f'"{word}"' for word in re.findall(r"\w+", filters.text or "")) or '""',
+    }
+    # A + keeps SQLite from using an index for that term. It cannot know how many items a subquery will give.
+    from_matches = any(each.tests for each in conditions)
+    found = " AND ".join([f"{'+' * from_matches}collection = :collection", *(each.finds for each in conditions)])
+    counts = conditions[0].counts if len(conditions) == 1 else None
+    total = archive.named(counts or f"SELECT count(*) FROM items WHERE {found}", values)[0] if conditions else size
+    # Among many matches, walking in order fills a page sooner than sorting them all.
+    if limit >= 0 and total * total > (limit + offset) * size:
+        found = " AND ".join(["collection = :collection", *(each.tests or each.finds for each in conditions)])
+    order = "label COLLATE NOCASE, id" if by_name else "latest DESC, label, id"
+    sql = f"SELECT id FROM items WHERE {found} ORDER BY {order} LIMIT {limit:d} OFFSET {offset:d}"
+    return archive.named(sql, values) if offset < total else [], total
+
+
+def _conditions(collection: str, filters: Filters) -> Iterator[_Condition]:
+    if filters.party:
+        kind = _KINDS.get(collection)
+        low, high = (f"{kind}/", f"{kind}0") if kind else ("delegation/", "person0")
+        involved = f"""FROM item_actors WHERE actor IN ({_MEMBERS})
+            AND belongs IN (0, 1) AND item > '{low}' AND item < '{high}'"""
+        spoken = f"SELECT coalesce(sum(statements), 0) FROM spoken WHERE speaker IN ({_MEMBERS})"
+        counted = spoken if kind == "statement" else f"SELECT count(DISTINCT item) {involved}"
+        yield _Condition(
+            f"id IN (SELECT :party UNION ALL SELECT item {involved})",
+            f"(id = :party OR EXISTS (SELECT 1 FROM item_actors WHERE item = id AND +actor IN ({_MEMBERS})))",
+            counted if kind not in (None, "party") else None,
+        )
+    if filters.person:
+        involved = """SELECT :person UNION SELECT item FROM item_actors WHERE actor = :person
+            UNION SELECT actor FROM item_actors WHERE item = :person"""
+        yield _Condition(f"id IN ({involved})", f"+id IN ({involved})")
+    if filters.article:
+        involved = """SELECT id FROM items WHERE owner = 'article/' || :article
+            UNION SELECT thing FROM mentions WHERE article = :article"""
+        yield _Condition(f"id IN ({involved})", f"+id IN ({involved})")
+    if filters.status:
+        yield _Condition("status = :status")
+    if filters.since:
+        yield _Condition("latest >= :since")
+    if filters.until:
+        yield _Condition("earliest <= :until")
+    if filters.text and filters.text.strip():
+        first, last = NUMBERS[collection]
+        matching = f"FROM item_text WHERE item_text MATCH :text AND rowid BETWEEN {first} AND {last}"
+        yield _Condition(
+            f"number IN (SELECT rowid {matching})",
+            f"+number IN (SELECT rowid {matching})",
+            f"SELECT count(*) {matching}",
+        )

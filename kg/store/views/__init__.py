@@ -1,0 +1,1 @@
+"""What pages, REST and exports read from a store, as records. Nothing here writes."""
