@@ -22,9 +22,6 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
-from kg.extract.nlp.cache import cache_folder
-from kg.extract.nlp.pattern_cache import PatternCache
-
 WIDTH = 4
 _RULES = Path(__file__).parents[1] / "patterns"
 _ELEMENT = re.compile(r"\\\S|\(\w+=|\([!&]|[()|^$]|(?:[?*+]|\{\d+(?:,\d+)?\})\??|<[\w.]+>|[^\s()|?*+{]+")
@@ -72,14 +69,9 @@ def compiled(name: str, *, to_the_end: bool = False) -> re.Pattern[str]:
     serial = count()  # Python allows a group's name only once.
     source = re.sub("#", lambda _: str(next(serial)), _group(_translate(name)))
     try:
-        return _cache().compile(f"(?![^{_CAPITAL}{_NO_CAPITAL}]){source}" + (r"\Z" if to_the_end else ""), re.DOTALL)
+        return re.compile(f"(?![^{_CAPITAL}{_NO_CAPITAL}]){source}" + (r"\Z" if to_the_end else ""), re.DOTALL)
     except re.error as error:
         raise ValueError(f"the pattern <{name}> is malformed: {error.msg}") from None
-
-
-@cache
-def _cache() -> PatternCache:
-    return PatternCache(cache_folder() / "compiled-rules", repr(definitions()))
 
 
 @cache

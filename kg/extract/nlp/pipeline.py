@@ -1,13 +1,15 @@
 """Finds, fetches and loads the spaCy pipeline."""
 
 import json
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from platformdirs import user_cache_path
+
 from kg.errors import ModelError
-from kg.extract.nlp.cache import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -67,7 +69,9 @@ def load(folder: Path) -> "Language":
 
 
 def _cache() -> Path:
-    return cache_folder() / f"{NAME}-{VERSION}"
+    """Where the default pipeline is kept once it has been fetched."""
+    home = Path(os.environ.get("KG_CACHE") or user_cache_path("parley"))
+    return home / f"{NAME}-{VERSION}"
 
 
 def _package(name: str) -> Path | None:
