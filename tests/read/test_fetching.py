@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 from read.forms import DATE, MARKUP, PUBLISHER, SAME_TEXT, TEXT, TITLE, as_bytes, page, rss
 
-from kg import Store
+from kg import Store, retry
 from kg.read import CommandInput, Input
 from kg.read.web import addresses, client
 
@@ -54,6 +54,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setattr(client, "PAUSE_SECONDS", 0.01)
+    monkeypatch.setattr(retry, "_blocked_until", {})
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with Site() as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -119,6 +120,13 @@ def test_retries_are_bounded_and_paused(site, reading, monkeypatch):
     assert (len(result.articles), site.asked) == (1, ["/a", "/a", "/down", "/down", "/down"])
     assert "HTTP 500" in result.problem.cause
     assert all(later - earlier >= 0.1 for earlier, later in pairwise(site.times))
+
+
+def test_a_site_that_asks_for_a_long_wait_gets_no_more_requests(site, reading):
+    result = reading(site.put("/a", status=429, Retry_After="3600"), site.put("/b", page()))
+    first, second = (problem.cause for problem in result.problems)
+    assert "HTTP 429" in first and second.startswith("not sent")
+    assert site.asked == ["/a"]
 
 
 @pytest.mark.parametrize(

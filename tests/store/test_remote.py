@@ -2,6 +2,7 @@
 
 import shutil
 from base64 import b64encode
+from dataclasses import replace
 from threading import Event
 
 import pytest
@@ -11,7 +12,7 @@ from reports import freed, put, report, returned, swap, turtle
 from servers import ROW_CAP, gate
 from support import kg
 
-from kg import InputError, QueryError, Store, StoreError, query_endpoint
+from kg import InputError, QueryError, Store, StoreError, query_endpoint, retry
 from kg.store.remote import connection, graph
 from kg_api import Settings, create_app
 
@@ -24,7 +25,7 @@ PASSWORD = "correct-horse"
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(connection, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(connection, "_RETRY", replace(connection._RETRY, first_pause=0))
 
 
 @pytest.fixture
@@ -150,6 +151,22 @@ def test_a_busy_server_is_tried_again_but_not_for_ever(oxigraph):
         with pytest.raises(StoreError, match=r"503.*tried 4 times"):
             query_endpoint(url, "ASK {}")
     assert len(seen) == 3 + 4
+
+
+def test_a_server_that_asks_for_a_long_wait_gets_no_more_requests(oxigraph, monkeypatch):
+    monkeypatch.setattr(retry, "_blocked_until", {})
+    seen = []
+
+    def busy(headers, form):
+        seen.append(form)
+        return 503, {"Retry-After": "3600"}
+
+    with gate(oxigraph, busy) as url:
+        with pytest.raises(StoreError, match=r"503.*3,600 seconds"):
+            query_endpoint(url, "ASK {}")
+        with pytest.raises(StoreError, match="not sent"):
+            query_endpoint(url, "ASK {}")
+    assert len(seen) == 1
 
 
 def test_a_server_that_does_not_answer_is_given_up_on(oxigraph, monkeypatch):

@@ -2,9 +2,8 @@
 
 import os
 import re
-import time
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from http.client import HTTPException, HTTPResponse, IncompleteRead
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -13,21 +12,16 @@ from urllib.request import HTTPRedirectHandler, OpenerDirector, build_opener
 from SPARQLWrapper import INSERT, POST, SELECT, SPARQLWrapper
 
 from kg.errors import QueryError, QueryLimitError, StoreError
+from kg.retry import RetryPolicy, TransientError
 from kg.store.queries.answers import Answer
 from kg.store.remote.credentials import Credentials
 
 _TIMEOUT_SECONDS = "60"
-_PAUSES = (0.2, 0.8, 3.0)
-_LONGEST_PAUSE = 10
-_PASSING = (429, 502, 503, 504)
+_RETRY = RetryPolicy(error=StoreError, attempts=4, first_pause=0.5)
+# Not 500, with which servers also answer a query that can never succeed.
+_TRANSIENT_STATUSES = (429, 502, 503, 504)
 _DEADLOCK, _NO_PERMISSION = "40001 Error", "SR186:SECURITY"  # Virtuoso's, which come with status 500.
 Parameters = Mapping[str, Sequence[str]]
-
-
-class _Passing(StoreError):
-    """The same request may succeed in a moment."""
-
-    pause = 0
 
 
 class _NoRedirect(HTTPRedirectHandler):
@@ -95,14 +89,7 @@ class Connection:
         return re.sub("/query$", "/update", self._url)
 
     def _retried(self, url: str, kind: str, sparql: str, accept: str, parameters: Parameters) -> Answer:
-        pauses = list(_PAUSES)
-        while True:
-            try:
-                return self._send(url, kind, sparql, accept, parameters)
-            except _Passing as error:
-                if not pauses:
-                    raise StoreError(f"{error} (tried {len(_PAUSES) + 1} times)") from None
-                time.sleep(min(max(pauses.pop(0), error.pause), _LONGEST_PAUSE))
+        return _RETRY.call(url, partial(self._send, url, kind, sparql, accept, parameters))
 
     def _send(
         self,
@@ -136,8 +123,9 @@ class Connection:
             if isinstance(reason, TimeoutError):
                 # Not sent again: the server may still be at work, and finish an old update after a newer one.
                 raise StoreError(f"{name} gave no answer in {self._timeout} seconds (KG_ENDPOINT_TIMEOUT)") from None
-            passing = isinstance(reason, ConnectionError | IncompleteRead)
-            raise (_Passing if passing else StoreError)(f"cannot reach {name}: {reason}") from None
+            if isinstance(reason, ConnectionError | IncompleteRead):
+                raise TransientError(f"cannot reach {name}: {reason}") from None
+            raise StoreError(f"cannot reach {name}: {reason}") from None
 
     def _answer(self, response: HTTPResponse) -> Answer:
         self._is_virtuoso = response.headers.get("Server", "").startswith("Virtuoso")
@@ -164,8 +152,6 @@ class Connection:
         message = f"{name} answered with an error: {error.code} {reply}"
         if not self._credentials and (error.code == 403 or _NO_PERMISSION in reply):
             return StoreError(f"{message}. If it wants an account, set KG_ENDPOINT_USER and KG_ENDPOINT_PASSWORD")
-        if error.code not in _PASSING and _DEADLOCK not in reply:
-            return StoreError(message)
-        passing = _Passing(message)
-        passing.pause = int(wait) if re.fullmatch("[0-9]{1,9}", wait := error.headers.get("Retry-After", "")) else 0
-        return passing
+        if error.code in _TRANSIENT_STATUSES or _DEADLOCK in reply:
+            return TransientError(message, error.headers)
+        return StoreError(message)
