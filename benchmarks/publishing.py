@@ -25,7 +25,7 @@ def get(client: httpx.Client, route: str) -> None:
 
 def withdraw(folder: Path) -> None:
     with Store(folder) as store:
-        if isinstance(graph := store._workspace.graph, RemoteGraph):
+        if isinstance(graph := store._local.contents.graph, RemoteGraph):
             graph.withdraw()
 
 

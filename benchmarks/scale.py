@@ -79,13 +79,13 @@ def compare_rest(folders: dict[int, Path]) -> None:
 def add_singly(folder: Path, records: Sequence[Record]) -> list[float]:
     """The CPU seconds of each addition. The store is left as it was."""
     times = []
-    with closing(open_store(folder, None, False)) as access:
+    with closing(open_store(folder, None, False)) as store:
         for record in records:
             start = time.process_time()
-            access.put(ExtractedArticle(*record, "synthetic"))
-            access.publish()
+            store.put(ExtractedArticle(*record, "synthetic"))
+            store.publish()
             times.append(time.process_time() - start)
-        access.remove([article.id for article, _ in records])
+        store.remove([article.id for article, _ in records])
     return times
 
 

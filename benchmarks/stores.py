@@ -52,10 +52,10 @@ def built(real: Sequence[Record], size: int, folder: Path) -> Build:
 def _build(lines: Path, folder: Path) -> Build:
     gc.set_threshold(50_000)  # As `kg build` does.
     start, cpu_start = time.perf_counter(), time.process_time()
-    with closing(open_store(folder, None, True)) as access, lines.open("rb") as file:
+    with closing(open_store(folder, None, True)) as store, lines.open("rb") as file:
         for line in file:
-            access.put(_EXTRACTED.validate_json(line))
-        access.publish()
+            store.put(_EXTRACTED.validate_json(line))
+        store.publish()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Build(time.perf_counter() - start, time.process_time() - cpu_start, peak)
 

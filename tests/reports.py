@@ -150,8 +150,8 @@ def grouped(kind, *reports):
 def put(store, *reports):
     """Stores the reports as a build would, without extraction."""
     for article, claims in reports:
-        store._workspace.archive.put(article, claims, "given")
-    store._workspace.projection.catch_up()
+        store._local.archive.put(article, claims, "given")
+    store._local.publish()
 
 
 def turtle(store):

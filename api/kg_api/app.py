@@ -4,11 +4,13 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from kg import Store
-from kg.store.hosting import admit_guests
+from kg.interface.web import Backend, Limits
 from kg_api import articles, changes, corrections, exports, middleware, pages, problems, rest, service, sparql
+from kg_api.queues import Queues
 from kg_api.settings import Settings
 from kg_api.tokens import Tokens
-from kg_api.work import Work
+
+_MEGABYTE = 1_000_000
 
 
 def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
@@ -23,13 +25,20 @@ def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
         responses=problems.DOCUMENTED,
     )
     settings = settings or Settings()
-    app.state.store, app.state.workspace, app.state.settings = store, store._workspace, settings
-    tokens = Tokens(settings, store._workspace.folder)
-    app.state.work = Work(store, settings)
-    admit_guests(store._owner)
+    backend = Backend(store, _query_limits(settings), full_text=settings.full_text)
+    tokens = Tokens(settings, backend.folder)
+    app.state.backend = backend
+    app.state.settings = settings
+    app.state.queues = Queues(settings)
     problems.install(app)
     middleware.install(app, settings, tokens)
     for part in (service, sparql, rest, articles, changes, corrections, exports):
         app.include_router(part.router)
     pages.install(app)
     return app
+
+
+def _query_limits(settings: Settings) -> Limits:
+    memory_bytes = settings.query_memory * _MEGABYTE
+    result_bytes = round(settings.query_result * _MEGABYTE)
+    return Limits(settings.query_timeout, memory_bytes, result_bytes)

@@ -5,11 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, HTTPException, Request, Response
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
-from kg import Article, Store
-from kg.build.posting import Outcome, add_all, articles_in
-from kg.export.claims import as_json
-from kg_api.dependencies import NEEDS_TOKEN, OpenStore
-from kg_api.work import run_extraction, run_write
+from kg import Article
+from kg.interface.web import Backend, Outcome
+from kg_api.dependencies import NEEDS_TOKEN, ServerBackend, backend_of
+from kg_api.queues import run_extraction, run_write
 
 router = APIRouter(prefix="/api/v1", tags=["Articles"])
 
@@ -65,11 +64,11 @@ def _created(model: Any) -> dict[int | str, dict[str, Any]]:
 
 @router.post("/articles", dependencies=NEEDS_TOKEN, responses=_created(Stored | StoredBatch))
 async def add_articles(
-    request: Request, response: Response, store: OpenStore, body: Annotated[OneOrMany, Body()]
+    request: Request, response: Response, backend: ServerBackend, body: Annotated[OneOrMany, Body()]
 ) -> Stored | StoredBatch:
     """Add or update one article, or a list of them. If one cannot be read, none is stored."""
     records = [each.model_dump() for each in (body if isinstance(body, list) else [body])]
-    items = await run_write(request, lambda: _add(request, store, articles_in(records)))
+    items = await run_write(request, lambda: _add(request, backend, backend.parse_articles(records)))
     if not isinstance(body, list):
         return _one(response, items[0])
     outcomes = [item.outcome for item in items]
@@ -79,35 +78,37 @@ async def add_articles(
 
 
 @router.put("/articles/{id:path}", dependencies=NEEDS_TOKEN, responses=_created(Stored))
-async def put_article(request: Request, response: Response, store: OpenStore, id: str, body: NewArticle) -> Stored:
+async def put_article(
+    request: Request, response: Response, backend: ServerBackend, id: str, body: NewArticle
+) -> Stored:
     """Add the article under this id, or replace the one that has it."""
     if body.id and body.id != id:
         raise HTTPException(400, f"the body has the id {body.id!r}, and the address {id!r}")
 
     def put() -> Stored:
-        (article,) = articles_in([body.model_dump() | {"id": id}])
+        (article,) = backend.parse_articles([body.model_dump() | {"id": id}])
         if article.id != id:
             raise HTTPException(400, f"{id!r} cannot be an id: it would be stored as {article.id!r}")
-        return _add(request, store, [article])[0]
+        return _add(request, backend, [article])[0]
 
     return _one(response, await run_write(request, put))
 
 
 @router.delete("/articles/{id:path}", dependencies=NEEDS_TOKEN, status_code=204)
-async def remove_article(request: Request, store: OpenStore, id: str) -> None:
+async def remove_article(request: Request, backend: ServerBackend, id: str) -> None:
     """Remove the article, and all that rested on it alone."""
-    await run_write(request, lambda: store.remove(id))
+    await run_write(request, lambda: backend.remove(id))
 
 
 @router.post("/extract", response_model=Extraction)
-async def extract(request: Request, body: NewArticle) -> Any:
+async def extract(request: Request, backend: ServerBackend, body: NewArticle) -> Any:
     """What an article says. This stores nothing, and needs no write token."""
-    return as_json(*await run_extraction(request, Article(**body.model_dump() | {"id": body.id or ""})))
+    article = Article(**body.model_dump() | {"id": body.id or ""})
+    return await run_extraction(request, backend.extract_json, article)
 
 
-def _add(request: Request, store: Store, articles: list[Article]) -> list[Stored]:
-    store._owner.refresh()
-    outcomes = add_all(store._owner, store._extractor(), articles)
+def _add(request: Request, backend: Backend, articles: list[Article]) -> list[Stored]:
+    outcomes = backend.add(articles)
     return [
         Stored(**address_of(request, article.id), outcome=outcome)
         for article, outcome in zip(articles, outcomes, strict=True)
@@ -115,7 +116,7 @@ def _add(request: Request, store: Store, articles: list[Article]) -> list[Stored
 
 
 def address_of(request: Request, article_id: str) -> dict[str, str]:
-    iri = request.app.state.workspace.names.iri(f"article/{article_id}")
+    iri = backend_of(request).names.iri(f"article/{article_id}")
     return {"id": article_id, "iri": str(iri), "url": f"{request.base_url}api/v1/articles/{iri.rpartition('/')[2]}"}
 
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from kg_api.articles import address_of
-from kg_api.dependencies import NO_REPEATS, OpenWorkspace
+from kg_api.dependencies import NO_REPEATS, ServerBackend
 
 router = APIRouter(prefix="/api/v1", tags=["Changes"], dependencies=NO_REPEATS)
 
@@ -37,14 +37,15 @@ class Changes(BaseModel):
 
 
 @router.get("/changes")
-def list_changes(request: Request, workspace: OpenWorkspace, query: Annotated[Since, Query()]) -> Changes:
+def list_changes(request: Request, backend: ServerBackend, query: Annotated[Since, Query()]) -> Changes:
     """Additions, updates and removals, oldest first. Each is already visible to every other read."""
-    with workspace.lock:
-        workspace.catch_up()
-        rows = workspace.archive.changes_after(query.since, query.limit)
-        total, latest = workspace.archive.count_changes(query.since)
-        history = workspace.archive.history()
-    items = [Change(number=number, action=action, **address_of(request, article)) for number, article, action in rows]
-    cursor = items[-1].number if items else latest
-    following = str(request.url.include_query_params(since=cursor)) if total > len(items) else None
-    return Changes(items=items, total=total, next=following, cursor=cursor, history=history)
+    log = backend.changes(query.since, query.limit)
+    items = [
+        Change(number=number, action=action, **address_of(request, article_id))
+        for number, article_id, action in log.entries
+    ]
+    cursor = items[-1].number if items else log.latest
+    following = None
+    if log.total > len(items):
+        following = str(request.url.include_query_params(since=cursor))
+    return Changes(items=items, total=log.total, next=following, cursor=cursor, history=log.name)

@@ -2,23 +2,19 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPBearer
-from starlette.concurrency import run_in_threadpool
 
-from kg import Store
-from kg.store.workspace import Workspace
+from kg.interface.web import Backend
 from kg_api.settings import Settings
 
 
-async def _workspace(request: Request) -> Workspace:
-    workspace: Workspace = request.app.state.workspace
-    if workspace.projection.behind:  # After a full disk: an error is better than half of a write.
-        await run_in_threadpool(workspace.catch_up)
-    return workspace
+def backend_of(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
 
 
-async def _store(request: Request) -> Store:
-    store: Store = request.app.state.store
-    return store
+async def _backend(request: Request) -> Backend:
+    """FastAPI would run a plain function on a thread."""
+    return backend_of(request)
 
 
 async def _settings(request: Request) -> Settings:
@@ -26,8 +22,7 @@ async def _settings(request: Request) -> Settings:
     return settings
 
 
-OpenStore = Annotated[Store, Depends(_store)]
-OpenWorkspace = Annotated[Workspace, Depends(_workspace)]
+ServerBackend = Annotated[Backend, Depends(_backend)]
 ServerSettings = Annotated[Settings, Depends(_settings)]
 
 

@@ -13,10 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.types import Receive, Scope, Send
 
 from kg.errors import BusyError, InputError
-from kg.export import exporting
-from kg.export.exporting import FORMATS, TABLES, Order
-from kg.store.workspace import Workspace
-from kg_api.dependencies import OpenWorkspace, ServerSettings
+from kg.interface.web import FORMATS, TABLES, Backend, ExportOptions
+from kg_api.dependencies import ServerBackend, ServerSettings
 
 router = APIRouter(tags=["Exports"])
 
@@ -46,8 +44,8 @@ class Export(BaseModel):
 
 class _Download(StreamingResponse):
     def __init__(self, pieces: Generator[bytes, None, None], media_type: str, filename: str) -> None:
-        # A fault in the order shows at the first piece. A later failure breaks the connection, so that no cut file
-        # passes for a whole one.
+        # Taking the first piece here turns a bad filter into an error response. A later failure
+        # breaks the connection, so that a cut file does not pass for a whole one.
         headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
         super().__init__(chain([next(pieces)], pieces), media_type=media_type, headers=headers)
         self._pieces = pieces
@@ -58,25 +56,33 @@ class _Download(StreamingResponse):
 
 
 @router.get("/api/v1/export", response_class=StreamingResponse, responses=_FILES)
-def export(workspace: OpenWorkspace, settings: ServerSettings, asked: Annotated[Export, Query()]) -> StreamingResponse:
+def export(backend: ServerBackend, settings: ServerSettings, asked: Annotated[Export, Query()]) -> StreamingResponse:
     """The graph as RDF, a table as CSV, or the actors as GraphML: byte for byte as `kg export` writes them."""
-    form, full_text = asked.format or ("csv" if asked.table else "turtle"), asked.full_text and settings.full_text
-    order = Order(form, asked.table, asked.party, asked.exchange, asked.since, asked.until, full_text)
+    options = ExportOptions(
+        format=asked.format or ("csv" if asked.table else "turtle"),
+        table=asked.table,
+        party=asked.party,
+        exchange=asked.exchange,
+        since=asked.since,
+        until=asked.until,
+        full_text=asked.full_text and settings.full_text,
+    )
     try:
-        order.check()
+        options.check()
     except InputError as error:
         raise HTTPException(400, str(error)) from None
-    name = "-".join(filter(None, ("parley", order.table)))
-    return _Download(_pieces(workspace, order), FORMATS[form].media_type, f"{name}.{FORMATS[form].suffix}")
+    media_type, suffix = FORMATS[options.format]
+    name = f"parley-{options.table}" if options.table else "parley"
+    return _Download(_pieces(backend, options), media_type, f"{name}.{suffix}")
 
 
-def _pieces(workspace: Workspace, order: Order) -> Generator[bytes, None, None]:
+def _pieces(backend: Backend, options: ExportOptions) -> Generator[bytes, None, None]:
     if not _places.acquire(blocking=False):
         raise BusyError("the server has too many exports to do")
     try:
-        with workspace.frozen() as view:
+        with backend.export(options) as pieces:
             gathered = bytearray()
-            for piece in exporting.chunks(view, order):
+            for piece in pieces:
                 gathered += piece
                 if len(gathered) >= _CHUNK_BYTES:
                     yield bytes(gathered)

@@ -22,7 +22,7 @@ from kg.errors import (
     QueryLimitError,
     QueryTimeoutError,
 )
-from kg.store.remote.graph import RemoteGraph
+from kg_api.dependencies import backend_of
 
 MEDIA_TYPE = "application/problem+json"
 RETRY = {"Retry-After": "5"}
@@ -73,18 +73,20 @@ def _handle(request: Request, error: Exception) -> Response:
         case ParleyError() if status_of(error) == 503:
             logging.getLogger(__name__).error("%s", error)
             # The caller learns the cause, but not where on this machine the store is.
-            return problem(503, re.sub(r"(?<!\S)[^\s/\\]*[/\\](?:\S*[/\\])?", "", _told(request, error)), RETRY)
+            return problem(
+                503, re.sub(r"(?<!\S)[^\s/\\]*[/\\](?:\S*[/\\])?", "", _public_message(request, error)), RETRY
+            )
         case ParleyError():
-            return problem(status_of(error), _told(request, error))
+            return problem(status_of(error), _public_message(request, error))
     return problem(500, "The server failed. Its log has the cause.")
 
 
-def _told(request: Request, error: ParleyError) -> str:
-    """The address of the store's SPARQL server is the operator's business."""
-    graph = request.app.state.workspace.graph
-    if not isinstance(graph, RemoteGraph):
+def _public_message(request: Request, error: ParleyError) -> str:
+    """The error's message, without the address of the store's SPARQL server."""
+    endpoint = backend_of(request).endpoint
+    if endpoint is None:
         return str(error)
-    origin = "/".join(graph.url.split("/")[:3])
+    origin = "/".join(endpoint.split("/")[:3])
     return re.sub(rf"{re.escape(origin)}(?:/[^\s:]*)?(?=:?\s|$)", "the SPARQL server", str(error))
 
 

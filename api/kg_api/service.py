@@ -3,8 +3,7 @@
 from anyio import to_thread
 from fastapi import APIRouter, Request
 
-from kg.store.workspace import Workspace
-from kg_api.dependencies import OpenWorkspace
+from kg_api.dependencies import ServerBackend
 from kg_api.rest import COLLECTIONS
 
 router = APIRouter(tags=["Service"])
@@ -24,16 +23,8 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-def _require_whole(workspace: Workspace) -> None:
-    if workspace.lock.acquire(blocking=False):  # Else a write is under way, and has made the same check.
-        try:
-            workspace.require_whole()
-        finally:
-            workspace.lock.release()
-
-
 @router.get("/readyz")
-async def readiness(workspace: OpenWorkspace) -> dict[str, str]:
+async def readiness(backend: ServerBackend) -> dict[str, str]:
     """Answers 503 while the graph lags behind the archive and cannot catch up, or a SPARQL server has lost it."""
-    await to_thread.run_sync(_require_whole, workspace)
+    await to_thread.run_sync(backend.require_ready)
     return {"status": "ready"}

@@ -1,17 +1,18 @@
 """Who may read, and who may write."""
 
+import os
 import re
 import secrets
 from base64 import b64decode
 from pathlib import Path
 
-from kg.store.token import stored_token
+from kg.errors import StoreError
 from kg_api.settings import Settings
 
 
 class Tokens:
     def __init__(self, settings: Settings, folder: Path) -> None:
-        self._write = settings.token.get_secret_value() if settings.token else stored_token(folder)
+        self._write = settings.token.get_secret_value() if settings.token else _stored_token(folder)
         self._all = [self._write, *([settings.read_token.get_secret_value()] if settings.read_token else [])]
         self._private = settings.private or settings.read_token is not None
 
@@ -27,6 +28,22 @@ class Tokens:
         for token in self._all:
             text = re.sub(rf"(?<!\w){re.escape(token)}(?!\w)", "[token]", text)
         return text
+
+
+def _stored_token(folder: Path) -> str:
+    """The store's own token, which is made at first need in a file that only its owner can read."""
+    path = folder / "token"
+    try:
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+        with os.fdopen(descriptor, "r+", encoding="utf-8", errors="replace") as file:
+            path.chmod(0o600)
+            token = file.read().strip()
+            if not token:
+                token = secrets.token_urlsafe(32)
+                file.write(token + "\n")
+    except OSError as error:
+        raise StoreError(f"cannot keep a token in {path}: {error.strerror}. Set KG_TOKEN instead.") from None
+    return token
 
 
 def _secret_in(authorization: str) -> bytes:

@@ -12,7 +12,7 @@ from kg.extract import Extractor
 from kg.extract.relevance import is_relevant
 from kg.read import Problem, Source, articles_from
 from kg.records import Article, digest
-from kg.store.base import Access, ExtractedArticle
+from kg.store.base import BaseStore, ExtractedArticle
 
 _MAX_WAITING = 10_000
 
@@ -48,9 +48,9 @@ class Build:
     """
 
     def __init__(
-        self, access: Access, extractor: Extractor, executor: Executor, progress: Callable[[BuildReport], None] | None
+        self, store: BaseStore, extractor: Extractor, executor: Executor, progress: Callable[[BuildReport], None] | None
     ) -> None:
-        self._access, self._extractor, self._executor, self._progress = access, extractor, executor, progress
+        self._target, self._extractor, self._executor, self._progress = store, extractor, executor, progress
         self._report = BuildReport()
         self._waiting: deque[tuple[Job | None, Callable[[], None]]] = deque()
 
@@ -62,17 +62,17 @@ class Build:
                 self._consider(item, only_relevant)
         while self._waiting:
             self._waiting.popleft()[1]()
-        self._access.publish()  # Once only: each publishing links the busy names and exchanges again.
+        self._target.publish()  # Once only: each publishing links the busy names and exchanges again.
         return self._report
 
     def article(self, article_id: str) -> Article | None:
-        return self._access.article(article_id)
+        return self._target.article(article_id)
 
     def recall(self, key: str) -> str | None:
-        return self._access.recall(key)
+        return self._target.recall(key)
 
     def remember(self, key: str, value: str) -> None:
-        self._then(partial(self._access.remember, key, value))
+        self._then(partial(self._target.remember, key, value))
 
     def _warn(self, warning: str) -> None:
         self._then(partial(self._report.warnings.append, warning))
@@ -87,7 +87,7 @@ class Build:
             self._waiting.popleft()[1]()
 
     def _consider(self, article: Article, only_relevant: bool) -> None:
-        stored, wanted = self._access.fingerprint(article.id), fingerprint(self._extractor, article)
+        stored, wanted = self._target.fingerprint(article.id), fingerprint(self._extractor, article)
         if stored == wanted:
             self._then(self._unchanged)
         # An article that the store has is kept up to date, whatever it is about.
@@ -108,10 +108,10 @@ class Build:
             # Were it to end the build, no run would ever get past this article.
             cause = f"a fault in Parley ({error!r}). Run again with KG_DEBUG=1 to see where."
             return self._problem(Problem(f"article {article.id}", cause))
-        if self._access.fingerprint(article.id) == wanted:  # The input held it twice.
+        if self._target.fingerprint(article.id) == wanted:  # The input held it twice.
             return self._unchanged()
-        before = self._access.article(article.id)
-        self._access.put(ExtractedArticle(article, claims, wanted))
+        before = self._target.article(article.id)
+        self._target.put(ExtractedArticle(article, claims, wanted))
         self._report.updated += before is not None
         self._report.added += before is None
         if before and (changed := [name for name, value in vars(article).items() if value != getattr(before, name)]):

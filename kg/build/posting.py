@@ -13,7 +13,7 @@ from kg.read.formats.fields import Fields
 from kg.read.text.dates import parse_date
 from kg.records import Article
 from kg.store.base import ExtractedArticle
-from kg.store.local import Owner
+from kg.store.local import LocalStore
 
 Outcome = Literal["added", "updated", "unchanged"]
 _FAULTS_SHOWN = 20
@@ -46,12 +46,12 @@ def _article(record: Mapping[str, str | None]) -> Article:
     return result.article
 
 
-def add_all(owner: Owner, extractor: Extractor, articles: Sequence[Article]) -> list[Outcome]:
+def add_all(store: LocalStore, extractor: Extractor, articles: Sequence[Article]) -> list[Outcome]:
     """On return the articles are on the disk and in the graph."""
     extracted: dict[str, ExtractedArticle] = {}
     outcomes: list[Outcome] = []
     for article in articles:
-        wanted, stored = fingerprint(extractor, article), owner.fingerprint(article.id)
+        wanted, stored = fingerprint(extractor, article), store.fingerprint(article.id)
         if wanted == stored or article.id in extracted:
             outcomes.append("unchanged")
             continue
@@ -60,5 +60,5 @@ def add_all(owner: Owner, extractor: Extractor, articles: Sequence[Article]) -> 
         except InputError as error:
             raise InputError(f"article {article.id}: {error}") from None
         outcomes.append("updated" if stored else "added")
-    owner.add(list(extracted.values()))
+    store.add(list(extracted.values()))
     return outcomes

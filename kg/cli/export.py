@@ -6,7 +6,7 @@ from typer import BadParameter, Option
 
 from kg.cli.options import EndpointOption, StoreOption
 from kg.errors import InputError
-from kg.export.exporting import FORMATS, TABLES, Order
+from kg.export.options import FORMATS, TABLES, ExportOptions
 from kg.interface.store import DEFAULT_STORE, Store
 from kg.store.opening import require_endpoint
 
@@ -38,11 +38,11 @@ def export(
     ] = None,
 ) -> None:
     """Write the graph as RDF, a table as CSV, or the actors as GraphML."""
-    order = Order(format or ("csv" if table else "turtle"), table, party, exchange, since, until, full_text)
+    options = ExportOptions(format or ("csv" if table else "turtle"), table, party, exchange, since, until, full_text)
     try:
-        order.check()
+        options.check()
     except InputError as error:
         raise BadParameter(str(error)) from None
     require_endpoint(store, endpoint)
     with Store(store, create=False) as opened:
-        opened.export(output or sys.stdout.buffer, **vars(order))
+        opened.export(output or sys.stdout.buffer, **vars(options))

@@ -7,27 +7,25 @@ from typing import IO
 
 from kg.errors import StoreError
 from kg.export import graphs, network, tables
-from kg.export.options import FORMATS, TABLES, Order
+from kg.export.options import ExportOptions
 from kg.export.scope import Scope
 from kg.export.writers import graphml, rdf, spreadsheet
-from kg.store.workspace import Workspace
-
-__all__ = ["FORMATS", "TABLES", "Order", "chunks", "write"]
+from kg.store.contents import Contents
 
 
-def chunks(workspace: Workspace, order: Order) -> Iterator[bytes]:
-    """The export, a piece at a time. A faulty order is refused by this call, before the first piece is asked for."""
-    order.check()
-    scope = Scope(workspace, order)
-    if order.table:
-        return spreadsheet.document(*tables.table(order.table, scope))
-    if order.format == "graphml":
+def chunks(contents: Contents, options: ExportOptions) -> Iterator[bytes]:
+    """The export, a piece at a time. Bad options are refused at once, not at the first piece."""
+    options.check()
+    scope = Scope(contents, options)
+    if options.table:
+        return spreadsheet.document(*tables.table(options.table, scope))
+    if options.format == "graphml":
         return graphml.document(network.actors(scope))
-    return rdf.document(order.format, graphs.batches(scope, order.full_text), workspace.names.prefixes)
+    return rdf.document(options.format, graphs.batches(scope, options.full_text), contents.names.prefixes)
 
 
-def write(workspace: Workspace, order: Order, output: str | os.PathLike[str] | IO[bytes]) -> None:
-    pieces = chunks(workspace, order)
+def write(contents: Contents, options: ExportOptions, output: str | os.PathLike[str] | IO[bytes]) -> None:
+    pieces = chunks(contents, options)
     if isinstance(output, str | os.PathLike):
         try:
             _save(pieces, Path(output))

@@ -25,7 +25,7 @@ TABLES = ("releases", "ledgers", "roles", "agreements", "statements")
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportOptions:
     """What to export, as the user asked for it."""
 
     format: str = "turtle"

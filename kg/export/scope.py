@@ -4,29 +4,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kg.errors import NotFoundError
-from kg.export.options import Order
+from kg.export.options import ExportOptions
 from kg.records import EventKind, Tie
+from kg.store.contents import Contents
 from kg.store.index import Filters
 from kg.store.index.catalogue import Catalogue
 from kg.store.views import lookup
 from kg.store.views.summaries import Summary, summaries
-from kg.store.workspace import Workspace
 
 _BATCH = 25
 
 
 class Scope:
-    def __init__(self, workspace: Workspace, order: Order) -> None:
-        self.workspace, self._catalogue = workspace, Catalogue(workspace.archive)
-        party = None if order.party is None else lookup.present_id(workspace, order.party, ["party"])
-        self._exchange = None if order.exchange is None else self._one_exchange(order.exchange)
-        self._filters = Filters(party=party, since=order.days[0], until=order.days[1])
+    def __init__(self, contents: Contents, options: ExportOptions) -> None:
+        self.contents, self._catalogue = contents, Catalogue(contents.archive)
+        party = None if options.party is None else lookup.present_id(contents, options.party, ["party"])
+        self._exchange = None if options.exchange is None else self._one_exchange(options.exchange)
+        self._filters = Filters(party=party, since=options.days[0], until=options.days[1])
 
     def _one_exchange(self, given: str) -> str:
         try:
-            return lookup.present_id(self.workspace, given, [EventKind.EXCHANGE])
+            return lookup.present_id(self.contents, given, [EventKind.EXCHANGE])
         except NotFoundError:
-            index = self.workspace.projection.index
+            index = self.contents.projection.index
             found, total = index.page("exchanges", Filters(text=given), by_name=False, limit=5, offset=0)
             if not given.strip() or not total:
                 raise
@@ -36,7 +36,7 @@ class Scope:
 
     def ids(self, collection: str) -> list[str]:
         """What the REST list of this name holds under the same filters, oldest first."""
-        ids = self.workspace.projection.index.page(collection, self._filters, by_name=False, limit=-1, offset=0)[0]
+        ids = self.contents.projection.index.page(collection, self._filters, by_name=False, limit=-1, offset=0)[0]
         kept = self._of_the_exchange(self._exchange, collection, ids) if self._exchange else set(ids)
         return [each for each in reversed(ids) if each in kept]
 
@@ -44,16 +44,16 @@ class Scope:
         if collection == "exchanges":
             return {exchange}
         if collection == "agreements":
-            return {ref.id for ref in summaries(self.workspace, [exchange])[0].ties[Tie.AGREEMENT]}
+            return {ref.id for ref in summaries(self.contents, [exchange])[0].ties[Tie.AGREEMENT]}
         if collection == "releases":
-            return {f"release/{m.local}" for m in self.workspace.projection.mentions.of_thing(exchange) if m.release}
+            return {f"release/{m.local}" for m in self.contents.projection.mentions.of_thing(exchange) if m.release}
         articles = set(self._catalogue.articles_on(exchange))
         return {each for each, article in self._catalogue.owners(ids).items() if article in articles}
 
     def articles(self) -> list[str]:
         """Those published in the days asked for, that mention the party and the exchange."""
         days = replace(self._filters, party=None)
-        ids = self.workspace.projection.index.page("articles", days, by_name=False, limit=-1, offset=0)[0]
+        ids = self.contents.projection.index.page("articles", days, by_name=False, limit=-1, offset=0)[0]
         kept = {each.removeprefix("article/") for each in ids}
         for thing in filter(None, (self._filters.party, self._exchange)):
             kept.intersection_update(self._catalogue.articles_on(thing))
@@ -61,13 +61,13 @@ class Scope:
 
     def things(self) -> Iterator[list[Summary]]:
         """In batches, all that the kept articles mention, and then all that those things are tied to."""
-        links = self.workspace.projection.mentions.links
+        links = self.contents.projection.mentions.links
         seen: set[str] = set()
         waiting = {thing for article in self.articles() for thing in links(article).values()}
         while due := sorted(waiting - seen):
             seen |= waiting
             for ids in batched(due):
-                yield (batch := summaries(self.workspace, ids))
+                yield (batch := summaries(self.contents, ids))
                 waiting |= {ref.id for thing in batch for refs in thing.ties.values() for ref in refs}
                 waiting |= {post.principal.id for thing in batch for post in thing.posts if post.principal}
 

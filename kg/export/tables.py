@@ -35,7 +35,7 @@ def table(name: str, scope: Scope) -> tuple[list[str], Iterator[list[Cell]]]:
 
 def _claims(collection: str, scope: Scope) -> Iterator[Row]:
     for ids in batched(scope.ids(collection), 1000):
-        for claim, found in claims_in_context(scope.workspace, ids):
+        for claim, found in claims_in_context(scope.contents, ids):
             row = _source(claim.evidence.text, found.article) | {"id": f"{type(claim).__name__.lower()}/{claim.id}"}
             match claim:
                 case Release():
@@ -90,7 +90,7 @@ def _statement(statement: Statement, found: LinkedArticle) -> Row:
 def _ledgers(scope: Scope) -> Iterator[Row]:
     source = _sources(scope)
     for exchange_id in scope.ids("exchanges"):
-        ledger = scope.workspace.projection.describe(exchange_id).ledger
+        ledger = scope.contents.projection.describe(exchange_id).ledger
         assert ledger is not None
         for each in figures(ledger):
             figure = each.figure
@@ -113,8 +113,8 @@ def _ledgers(scope: Scope) -> Iterator[Row]:
 def _agreements(scope: Scope) -> Iterator[Row]:
     source = _sources(scope)
     for ids in batched(scope.ids("agreements")):
-        for agreement in summaries(scope.workspace, ids):
-            mentions = scope.workspace.projection.mentions.of_thing(agreement.id)
+        for agreement in summaries(scope.contents, ids):
+            mentions = scope.contents.projection.mentions.of_thing(agreement.id)
             # The quote has to bear out the row's status.
             first = min(
                 mentions,
@@ -134,7 +134,7 @@ def _agreements(scope: Scope) -> Iterator[Row]:
 
 
 def _sources(scope: Scope) -> Callable[[str, str], Row]:
-    read = lru_cache(64)(partial(linked_article, scope.workspace))
+    read = lru_cache(64)(partial(linked_article, scope.contents))
     return lambda quote, article_id: _source(quote, found.article) if (found := read(article_id)) else {}
 
 

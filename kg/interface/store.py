@@ -13,21 +13,21 @@ from kg.build.executors import executor_for
 from kg.build.pipeline import Build, BuildReport
 from kg.errors import NotFoundError, StoreError
 from kg.export import exporting
+from kg.export.options import ExportOptions
 from kg.extract import Extractor, installed_pipeline
 from kg.gazetteer import KnownParty
 from kg.read import Source
 from kg.records.ledger import Ledger
 from kg.store import backups
 from kg.store.archive import FORMAT_VERSION
-from kg.store.base import Access
+from kg.store.base import BaseStore
 from kg.store.corrections.file import as_json, parse
 from kg.store.imports import Imports, read_rdf
-from kg.store.local import Owner
+from kg.store.local import LocalStore
 from kg.store.opening import open_store
 from kg.store.queries.workers.trial import try_in_a_worker
 from kg.store.recovery import EMBEDDED
 from kg.store.views.ledgers import ledgers
-from kg.store.workspace import Workspace
 
 DEFAULT_STORE = Path("kg-data")
 
@@ -53,27 +53,24 @@ class Store:
     ) -> None:
         self._folder, self._model = Path(path), model
         self._last_extractor: tuple[tuple[KnownParty, ...], Extractor] | None = None
-        self._open: Access | None = open_store(self._folder, base, create, endpoint)
+        self._open: BaseStore | None = open_store(self._folder, base, create, endpoint)
 
     @property
-    def _access(self) -> Access:
+    def _store(self) -> BaseStore:
         if self._open is None:
             raise StoreError("the store has been closed")
         return self._open
 
     @property
-    def _owner(self) -> Owner:
-        if not isinstance(access := self._access, Owner):
+    def _local(self) -> LocalStore:
+        store = self._store
+        if not isinstance(store, LocalStore):
             raise StoreError(f"the store in {self._folder} is in use by another process, which already serves it")
-        return access
-
-    @property
-    def _workspace(self) -> Workspace:
-        return self._owner.workspace
+        return store
 
     def _extractor(self) -> Extractor:
         """One that knows the parties which corrections have added."""
-        parties, last = self._access.added_parties(), self._last_extractor
+        parties, last = self._store.added_parties(), self._last_extractor
         if last is None or last[0] != parties:
             last = self._last_extractor = parties, Extractor(self._model, parties=parties)
         return last[1]
@@ -85,9 +82,9 @@ class Store:
         self.close()
 
     def close(self) -> None:
-        access, self._open = self._open, None
-        if access:
-            access.close()
+        store, self._open = self._open, None
+        if store:
+            store.close()
 
     def build(
         self,
@@ -112,7 +109,7 @@ class Store:
         cluster: str | None = None,
     ) -> BuildReport:
         """Reads the stored articles again, where the rules, the model or the aliases have changed since."""
-        return self._build(self._access.archive.articles(), progress, workers, cluster)
+        return self._build(self._store.archive.articles(), progress, workers, cluster)
 
     def _build(
         self,
@@ -122,47 +119,47 @@ class Store:
         cluster: str | None = None,
         only_relevant: bool = False,
     ) -> BuildReport:
-        self._access.refresh()
+        self._store.reload_corrections()
         extractor = self._extractor()
         with closing(executor_for(extractor, workers, cluster)) as executor:
-            report = Build(self._access, extractor, executor, progress).run(sources, only_relevant)
+            report = Build(self._store, extractor, executor, progress).run(sources, only_relevant)
         stale = (each for each in self.corrections() if each["problem"])
         report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
         return report
 
     def remove(self, *article_ids: str) -> None:
         """Takes away articles and all that rested on them alone. If one id is unknown, none is removed."""
-        self._access.remove(article_ids)
+        self._store.remove(article_ids)
 
     def ledger(self, exchange: str | None = None, *, as_of: date | str | None = None) -> list[dict[str, Any]]:
         """What `kg ledger --format json` prints. `exchange` is an id, or words of a label."""
-        with self._access.reading() as workspace:
-            found = ledgers(workspace, exchange, as_of)
+        with self._store.read() as contents:
+            found = ledgers(contents, exchange, as_of)
         plain: list[dict[str, Any]] = TypeAdapter(list[Ledger]).dump_python(found, mode="json")
         return plain
 
     def correct(self, correction: Mapping[str, Any]) -> dict[str, Any]:
         """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`."""
-        correction_id, names = self._access.record(as_json(parse(correction)))
-        if names and (articles := list(self._access.archive.articles(containing=names))):
+        correction_id, names = self._store.correct(as_json(parse(correction)))
+        if names and (articles := list(self._store.archive.articles(containing=names))):
             self._build(articles, None)
         return next(each for each in self.corrections() if each["id"] == correction_id)
 
     def corrections(self) -> list[dict[str, Any]]:
         """Every correction, with its `state`: "applied", "undone", or "stale" with the `problem` that makes it so."""
-        return self._access.corrections()
+        return self._store.corrections()
 
     def import_rdf(self, path: str | os.PathLike[str], *, graph: str | None = None) -> dict[str, int]:
         """Loads an RDF file for queries to join with, in place of the graphs of the same names. Gives their sizes."""
-        parts = read_rdf(Path(path), graph, self._access.names)
-        self._access.replace_imports(parts)
-        return {name: size for name, size in Imports(self._access.archive).sizes().items() if name in parts}
+        parts = read_rdf(Path(path), graph, self._store.names)
+        self._store.replace_imports(parts)
+        return {name: size for name, size in Imports(self._store.archive).sizes().items() if name in parts}
 
     def remove_import(self, graph: str) -> None:
         """Takes away an imported graph."""
-        if graph not in Imports(self._access.archive).sizes():
+        if graph not in Imports(self._store.archive).sizes():
             raise NotFoundError(f"no imported graph has the name {graph!r}. `kg info` lists them.")
-        self._access.replace_imports({graph: []})
+        self._store.replace_imports({graph: []})
 
     def backup(self, path: str | os.PathLike[str]) -> None:
         """Writes one file from which `restore` makes the whole store again."""
@@ -176,9 +173,9 @@ class Store:
 
     def query(self, sparql: str) -> Result:
         """Runs a read-only SPARQL query. The usual prefixes need no declaration."""
-        try_in_a_worker(sparql, self._access.names)
-        with self._access.reading() as workspace:
-            return workspace.graph.answer(sparql).parsed()
+        try_in_a_worker(sparql, self._store.names)
+        with self._store.read() as contents:
+            return contents.graph.answer(sparql).parsed()
 
     def export(
         self,
@@ -193,29 +190,29 @@ class Store:
         full_text: bool = True,
     ) -> None:
         """Writes what `kg export` writes, to a path or a binary file. The arguments are that command's options."""
-        order = exporting.Order(format, table, party, exchange, since, until, full_text)
-        with self._access.frozen() as workspace:
-            exporting.write(workspace, order, output)
+        options = ExportOptions(format, table, party, exchange, since, until, full_text)
+        with self._store.snapshot() as contents:
+            exporting.write(contents, options, output)
 
     def validate(self) -> list[str]:
         """Each way in which the graph breaks the SHACL shapes: nothing, if it conforms."""
         from kg.rdf.shapes import violations  # pySHACL is slow to import.
 
-        with self._access.reading() as workspace:
-            graph = workspace.graph.as_rdflib()
+        with self._store.read() as contents:
+            graph = contents.graph.as_rdflib()
         return violations(graph)
 
     def info(self) -> dict[str, Any]:
         """What `kg info --format json` prints."""
-        with self._access.reading() as workspace:
+        with self._store.read() as contents:
             store = {
-                "path": str(workspace.folder.resolve()),
+                "path": str(self._folder.resolve()),
                 "format": FORMAT_VERSION,
-                "base": workspace.names.base,
-                "endpoint": workspace.archive.setting("endpoint") or EMBEDDED,
-                "triples": len(workspace.graph),
-                "counts": workspace.projection.index.counts(),
-                "imports": Imports(workspace.archive).sizes(),
+                "base": contents.names.base,
+                "endpoint": contents.archive.setting("endpoint") or EMBEDDED,
+                "triples": len(contents.graph),
+                "counts": contents.projection.index.counts(),
+                "imports": Imports(contents.archive).sizes(),
             }
         return installation(self._model) | {"store": store}
 

@@ -1,4 +1,4 @@
-"""What `Store` needs of a store, whether this process owns it or works through the server that does."""
+"""What `Store` needs of a store, which the local and the served store both give."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from kg.gazetteer import KnownParty
 from kg.rdf import Names
 from kg.records import Article, Claims
 from kg.store.archive import Archive
+from kg.store.contents import Contents
 from kg.store.imports import Parts
-from kg.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class ExtractedArticle:
     fingerprint: str
 
 
-class Access(ABC):
+class BaseStore(ABC):
     archive: Archive
     """For reading only."""
     names: Names
@@ -41,25 +41,27 @@ class Access(ABC):
         """Keeps a note of what a fetch gave."""
 
     @abstractmethod
-    def refresh(self) -> None:
-        """Applies what has changed in the file of corrections."""
+    def reload_corrections(self) -> None:
+        """Applies the file of corrections, which git or an editor may have changed."""
 
     @abstractmethod
     def added_parties(self) -> tuple[KnownParty, ...]: ...
 
     @abstractmethod
-    def put(self, reading: ExtractedArticle) -> None:
+    def put(self, extracted: ExtractedArticle) -> None:
         """The article is sure to be on the disk, and in the graph, only after `publish`."""
 
     @abstractmethod
-    def publish(self) -> None: ...
+    def publish(self) -> None:
+        """Brings the graph and the index up to date with the archive."""
 
     @abstractmethod
-    def remove(self, article_ids: Sequence[str]) -> None: ...
+    def remove(self, article_ids: Sequence[str]) -> None:
+        """Removes all of the articles, or, if one is unknown, none."""
 
     @abstractmethod
-    def record(self, correction: dict[str, Any]) -> tuple[str, Sequence[str]]:
-        """Gives the correction's id, and the names whose articles have to be read again."""
+    def correct(self, fields: dict[str, Any]) -> tuple[str, Sequence[str]]:
+        """Records and applies a correction. Gives its id, and the names that it adds or removes."""
 
     @abstractmethod
     def corrections(self) -> list[dict[str, Any]]: ...
@@ -68,11 +70,11 @@ class Access(ABC):
     def replace_imports(self, graphs: Parts) -> None: ...
 
     @abstractmethod
-    def reading(self) -> AbstractContextManager[Workspace]:
+    def read(self) -> AbstractContextManager[Contents]:
         """For a short read, which may hold up writes."""
 
     @abstractmethod
-    def frozen(self) -> AbstractContextManager[Workspace]:
+    def snapshot(self) -> AbstractContextManager[Contents]:
         """For a long read, which does not."""
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""What lies where in a store's folder, and the lock that makes one process its owner."""
+"""What lies where in a store's folder, and the lock that keeps it to one process."""
 
 import secrets
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Layout:
 
     @property
     def scratch(self) -> Path:
-        """What lasts only as long as the owner runs. The next owner clears it."""
+        """Temporary files, which are cleared when the store is closed or opened."""
         return self.graph / "scratch"
 
     @property
@@ -51,7 +51,7 @@ class Layout:
         return self.scratch.absolute() / f"snapshot-{secrets.token_hex(6)}"
 
     def try_lock(self) -> FileLock | None:
-        """None while another process owns the store. The system frees the lock however its holder ends."""
+        """None while another process has the store open. The system frees the lock however its holder ends."""
         lock = FileLock(self.folder / "lock", thread_local=False)
         try:
             # Parley deletes its graph folder to make it again, so it must not adopt somebody else's.

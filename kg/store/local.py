@@ -1,101 +1,155 @@
-"""The process that holds a store's lock. It alone writes there."""
+"""The local store: this process holds the folder's lock, and it alone writes there."""
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from filelock import FileLock
 
-from kg.errors import StoreError
+from kg.errors import CorrectionError, NotFoundError, StoreError
 from kg.gazetteer import KnownParty
-from kg.store.base import Access, ExtractedArticle
-from kg.store.corrections import recording
+from kg.records.corrections import Correction
+from kg.store.base import BaseStore, ExtractedArticle
+from kg.store.contents import Contents, open_snapshot
+from kg.store.corrections.checking import checked
+from kg.store.corrections.file import CorrectionsFile, parse, stamped
+from kg.store.corrections.states import names_changed_by, with_state
 from kg.store.imports import Imports, Parts
 from kg.store.layout import Layout
 from kg.store.recovery import recovered
 from kg.store.remote.graph import RemoteGraph
-from kg.store.workspace import Workspace
 
 
-class Owner(Access):
-    def __init__(self, layout: Layout, lock: FileLock, base: str | None, endpoint: str | None) -> None:
+class LocalStore(BaseStore):
+    def __init__(self, layout: Layout, folder_lock: FileLock, base: str | None, endpoint: str | None) -> None:
+        self.layout = layout
+        self.lock = RLock()
+        """Held by each write, and by a read that must not see half of one. Parsing never holds it."""
+        self.services = ExitStack()
+        """What runs on the store, and has to end before it is closed."""
+        self._corrections_file = CorrectionsFile(layout.corrections)
         with ExitStack() as stack:
-            stack.callback(lock.release)
-            # Whatever a killed owner left there.
-            shutil.rmtree(layout.scratch, ignore_errors=True)
-            self.workspace = stack.enter_context(recovered(layout, base, endpoint))
+            stack.callback(folder_lock.release)
+            shutil.rmtree(layout.scratch, ignore_errors=True)  # A killed process leaves it behind.
+            self.contents = stack.enter_context(recovered(layout, base, endpoint))
+            self.archive = self.contents.archive
+            self.names = self.contents.names
+            self.reload_corrections()
             try:
                 layout.scratch.mkdir()
             except OSError as error:
                 raise StoreError(f"cannot make {layout.scratch}: {error.strerror}") from None
             stack.callback(shutil.rmtree, layout.scratch, ignore_errors=True)
-            self._parts = stack.pop_all()
-        self.archive, self.names = self.workspace.archive, self.workspace.names
-        self.services = ExitStack()
-        """What runs on the store, and has to end before it is closed."""
+            self._resources = stack.pop_all()
 
     def close(self) -> None:
         try:
             self.services.close()
         finally:
-            with self.workspace.lock:  # A write that is under way finishes first.
-                self._parts.close()
+            with self.lock:  # A write that is under way finishes first.
+                self._resources.close()
 
     def remember(self, key: str, value: str) -> None:
         self.archive.set(key, value)
 
-    def refresh(self) -> None:
-        self.workspace.read_corrections()
-
-    def added_parties(self) -> tuple[KnownParty, ...]:
-        return self.workspace.projection.corrections.added_parties
-
-    def put(self, reading: ExtractedArticle) -> None:
-        # A catch-up reads an article more than once, and must find it the same each time.
-        with self.workspace.lock:
-            self.archive.put(reading.article, reading.claims, reading.fingerprint)
+    def put(self, extracted: ExtractedArticle) -> None:
+        # Publishing reads an article more than once, and must find it the same each time.
+        with self.lock:
+            self.archive.put(extracted.article, extracted.claims, extracted.fingerprint)
 
     def publish(self) -> None:
-        self.workspace.catch_up()
+        with self.lock:
+            self.contents.projection.catch_up()
 
-    def add(self, extracted: Sequence[ExtractedArticle]) -> None:
+    def add(self, articles: Sequence[ExtractedArticle]) -> None:
         """Stores all of them or none, and publishes them."""
-        with self.workspace.lock:
+        with self.lock:
             with self.archive.transaction():
-                for reading in extracted:
-                    self.put(reading)
+                for extracted in articles:
+                    self.put(extracted)
             self.publish()
 
     def remove(self, article_ids: Sequence[str]) -> None:
-        with self.workspace.lock:
-            recording.remove(self.workspace, article_ids)
+        with self.lock:
+            for article_id in article_ids:
+                self._require_removable(article_id)
+            self.archive.remove(article_ids)
+            self.publish()
 
-    def record(self, correction: dict[str, Any]) -> tuple[str, Sequence[str]]:
-        with self.workspace.lock:
-            recorded = recording.record(self.workspace, correction)
-            return recorded.id, recording.names_changed_by(recorded.id, self.workspace.corrections_file.read())
+    def _require_removable(self, article_id: str) -> None:
+        figure = self.contents.projection.corrections.figures.get(article_id)
+        if figure:
+            raise CorrectionError(f"{article_id} is the source of an entered figure: undo the correction {figure.id}")
+        if self.fingerprint(article_id) is None:
+            raise NotFoundError(f"there is no article with the id {article_id!r}. Nothing was removed.")
+
+    def reload_corrections(self) -> None:
+        self._apply_corrections_file()
+
+    def _apply_corrections_file(self) -> list[Correction]:
+        with self.lock:
+            corrections = self._corrections_file.read()
+            self.contents.projection.adopt(corrections)
+            self.publish()
+            return corrections
+
+    def added_parties(self) -> tuple[KnownParty, ...]:
+        return self.contents.projection.corrections.added_parties
+
+    def correct(self, fields: dict[str, Any]) -> tuple[str, Sequence[str]]:
+        with self.lock:
+            earlier = self._apply_corrections_file()
+            correction = stamped(checked(self.contents, parse(fields)), earlier)
+            self._corrections_file.append(correction)
+            corrections = self._apply_corrections_file()
+            return correction.id, names_changed_by(correction.id, corrections)
 
     def corrections(self) -> list[dict[str, Any]]:
-        with self.workspace.lock:
-            return recording.report(self.workspace)
+        with self.lock:
+            return [with_state(self.contents, each) for each in self._apply_corrections_file()]
 
     def replace_imports(self, graphs: Parts) -> None:
-        with self.workspace.lock:
+        with self.lock:
             self.publish()
-            imports, graph = Imports(self.archive), self.workspace.graph
+            imports = Imports(self.archive)
             imports.mark_changed()
+            graph = self.contents.graph
             # RDF that a server refuses is not kept, since it would hold up every later write.
             with graph.on_approval() if isinstance(graph, RemoteGraph) else nullcontext():
                 imports.replace(graphs)
                 self.publish()
 
-    @contextmanager
-    def reading(self) -> Iterator[Workspace]:
-        with self.workspace.lock:
-            self.publish()  # Finishes a build that was interrupted.
-            self.workspace.require_whole()
-            yield self.workspace
+    def require_graph(self) -> None:
+        """A SPARQL server can lose the graph, and would then answer as if the store were empty."""
+        if isinstance(self.contents.graph, RemoteGraph):
+            with self.lock:
+                self.contents.graph.marker.require_current()
 
-    def frozen(self) -> AbstractContextManager[Workspace]:
-        return self.workspace.frozen()
+    @contextmanager
+    def read(self) -> Iterator[Contents]:
+        with self.lock:
+            self.publish()  # Finishes a build that was interrupted.
+            self.require_graph()
+            yield self.contents
+
+    @contextmanager
+    def snapshot(self) -> Iterator[Contents]:
+        with ExitStack() as stack:
+            with self.lock:
+                graph_copy = stack.enter_context(self.copy_graph())
+                contents = stack.enter_context(open_snapshot(self.layout, graph_copy))
+            yield contents
+
+    @contextmanager
+    def copy_graph(self) -> Iterator[Path]:
+        """A temporary copy, which agrees with the archive for as long as the caller holds the lock."""
+        path = self.layout.new_snapshot()
+        try:
+            with self.read() as contents:
+                contents.graph.snapshot(path)
+            yield path
+        finally:
+            shutil.rmtree(path, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""Opens a store in whatever state its last owner left it. What is derived is finished, or else made again."""
+"""Opens a store in whatever state it was left. What is derived is kept, or else made again."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ import psutil
 from kg.errors import StoreError
 from kg.rdf import DEFAULT_BASE, Names
 from kg.store.archive import Archive
+from kg.store.contents import Contents
 from kg.store.graph import JOINED, DamagedGraph, EmbeddedGraph
 from kg.store.imports import Imports
 from kg.store.layout import Layout
 from kg.store.projection import projection_version
 from kg.store.remote.graph import RemoteGraph
-from kg.store.workspace import Workspace
 
 EMBEDDED = "embedded"
 """In place of a server's address: the graph is in the store's folder."""
@@ -22,30 +22,30 @@ _CLOCK_DRIFT_SECONDS = 2
 
 
 @contextmanager
-def recovered(layout: Layout, base: str | None, endpoint: str | None) -> Iterator[Workspace]:
+def recovered(layout: Layout, base: str | None, endpoint: str | None) -> Iterator[Contents]:
     with closing(Archive(layout.archive)) as archive:
         names = Names(base or archive.setting("base") or DEFAULT_BASE)
         url = endpoint or archive.setting("endpoint") or EMBEDDED
         graph = _embedded(layout, archive, names) if url == EMBEDDED else _remote(url, layout, archive, names)
         with closing(graph):
             archive.set("open since boot", str(psutil.boot_time()))
-            workspace = Workspace(layout, archive, graph, names)
+            contents = Contents(archive, graph, names)
             if archive.setting("projection") != projection_version():
-                workspace.projection.start_again()
-            workspace.read_corrections()
-            yield workspace
+                contents.projection.start_again()
+            yield contents
         archive.set("open since boot", "")
 
 
 def _embedded(layout: Layout, archive: Archive, names: Names) -> EmbeddedGraph:
-    if (graph := _sound_graph(layout, archive, names)) is None:
+    graph = _sound_graph(layout, archive, names)
+    if graph is None:
         _forget_the_graph(layout, archive, names, "")
         graph = EmbeddedGraph(layout.graph, names)
     return graph
 
 
 def _remote(url: str, layout: Layout, archive: Archive, names: Names) -> RemoteGraph:
-    """A store that cannot have its place on the server stays as it was."""
+    """If the server refuses the store, the store stays as it was."""
     graph = RemoteGraph(url, archive, names)
     if _is_current(archive, names) and archive.setting("endpoint") and graph.marker.is_current():
         archive.set("endpoint", url)  # The server may have a new address.
@@ -80,7 +80,7 @@ def _sound_graph(layout: Layout, archive: Archive, names: Names) -> EmbeddedGrap
 
 
 def _lost_power(archive: Archive) -> bool:
-    """Oxigraph's latest writes outlive its process, but not its machine: it leaves them in the system's cache."""
+    """Whether the machine restarted with the store open. Oxigraph then loses its latest writes."""
     boot = archive.setting("open since boot")
     return bool(boot and abs(float(boot) - psutil.boot_time()) > _CLOCK_DRIFT_SECONDS)
 
@@ -93,6 +93,9 @@ def _forget_the_graph(layout: Layout, archive: Archive, names: Names, endpoint: 
     try:
         layout.graph.mkdir(exist_ok=True)
         for path in list(layout.graph.glob("*")):  # The folder itself may be a link to another disk.
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
     except OSError as error:
         raise StoreError(f"cannot clear {layout.graph}: {error.strerror}") from None

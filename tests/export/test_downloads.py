@@ -3,7 +3,7 @@
 import pytest
 from support import kg
 
-from kg.export.exporting import FORMATS
+from kg.export.options import FORMATS
 
 
 @pytest.mark.parametrize(

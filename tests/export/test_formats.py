@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rdflib import RDF, RDFS, Dataset, Graph, URIRef
 
 from kg import Article, InputError, NotFoundError, Store
-from kg.export.exporting import TABLES
+from kg.export.options import TABLES
 from kg.export.writers import graphml, spreadsheet
 from kg.rdf import DEFAULT_BASE, OA, PL, SCHEMA
 from kg.store.queries.examples import example_queries

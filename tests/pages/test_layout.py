@@ -75,8 +75,8 @@ def test_overlapping_passages_lose_no_text_and_no_claim(evidence, unread):
         Release(id=str(number), evidence=each, words=each.text[1:6], rule="", status=Status.COMPLETED)
         for number, each in enumerate(evidence)
     ]
-    reading = LinkedArticle(Article(text=TEXT), Claims(releases=tuple(claims), unread=tuple(unread)))
-    found = list(paragraphs(reading, next(iter(evidence), None), (), full_text=True))
+    linked = LinkedArticle(Article(text=TEXT), Claims(releases=tuple(claims), unread=tuple(unread)))
+    found = list(paragraphs(linked, next(iter(evidence), None), (), full_text=True))
     stretches = [(focused, "".join(run.text for run in runs)) for each in found for focused, runs in each.stretches]
     assert "".join(text for _, text in stretches).replace("\n", "") == TEXT.replace("\n", "")
     assert [text for focused, text in stretches if focused] == [each.text for each in evidence[:1]]

@@ -23,7 +23,7 @@ def virtuoso(tmp_path_factory):
 @pytest.fixture
 def samples(seeded):
     """The sample reports with their claims."""
-    archive = seeded._workspace.archive
+    archive = seeded._local.archive
     return [archive.get(article.id) for article in archive.articles()]
 
 

@@ -28,7 +28,7 @@ def test_the_commands_bring_back_the_whole_store(built, tmp_path):
         assert "Restored 2 articles" in kg("restore", tmp_path / "b.zip", "--store", tmp_path / "new").stderr
         with Store(tmp_path / "new") as new:
             assert (turtle(new), new.corrections()) == (turtle(old), old.corrections())
-            assert new._workspace.archive.changes_after(0, 99) == old._workspace.archive.changes_after(0, 99)
+            assert new._local.archive.changes_after(0, 99) == old._local.archive.changes_after(0, 99)
             assert new.query('ASK { [] <urn:x:b> "c"@en }').askAnswer
 
 
@@ -81,7 +81,7 @@ def test_a_store_of_each_format_opens_whole(version, tmp_path):
     with Store(tmp_path, model="not needed") as store:
         texts = store.query("SELECT ?id ?text { [] schema:identifier ?id ; schema:articleBody ?text }")
         assert {(str(row.id), str(row.text)) for row in texts} == {row[:2] for row in rows}
-        opened = [claim for article_id, *_ in rows for claim in store._workspace.archive.get(article_id)[1]]
+        opened = [claim for article_id, *_ in rows for claim in store._local.archive.get(article_id)[1]]
         assert sorted(claim.evidence.text for claim in opened) == sorted(claim["evidence"]["text"] for claim in claims)
         passages = {str(row.text) for row in store.query("SELECT ?text { [] oa:exact ?text }")}
         assert {claim["evidence"]["text"] for claim in claims} <= passages

@@ -16,7 +16,7 @@ def everything_is_large(monkeypatch):
 
 
 def indexes(store):
-    return store._workspace.archive.column("SELECT name FROM sqlite_master WHERE type = 'index' ORDER BY name")
+    return store._local.archive.column("SELECT name FROM sqlite_master WHERE type = 'index' ORDER BY name")
 
 
 def test_a_bulk_write_that_is_cut_short_is_finished_and_tidied_up(tmp_path, seeded, samples, everything_is_large):
@@ -43,7 +43,7 @@ def test_a_bulk_write_that_is_cut_short_is_finished_and_tidied_up(tmp_path, seed
     ids=["none", "party", "text", "both"],
 )
 def test_walking_along_a_collection_finds_what_sorting_the_matches_does(seeded, filters):
-    index, matches = seeded._workspace.projection.index, 0
+    index, matches = seeded._local.contents.projection.index, 0
     for name in set(COLLECTIONS.values()):
         every, total = index.page(name, filters, by_name=False, limit=-1, offset=0)
         singly = [index.page(name, filters, by_name=False, limit=1, offset=offset) for offset in range(total)]
@@ -55,14 +55,14 @@ def test_walking_along_a_collection_finds_what_sorting_the_matches_does(seeded, 
 def test_an_article_is_listed_under_the_side_of_a_person_whom_it_names(tmp_path):
     with Store(tmp_path) as store:
         put(store, report("named", None, role(person("Ana Ferrer", ELN))), report("other", None))
-        index = store._workspace.projection.index
+        index = store._local.contents.projection.index
         listed = index.page("articles", Filters(party="party/eln"), by_name=False, limit=10, offset=0)
     assert listed == (["article/named"], 1)
 
 
 def test_the_total_of_a_party_s_statements_follows_each_write(tmp_path, samples):
     def listed_and_counted(store):
-        index = store._workspace.projection.index
+        index = store._local.contents.projection.index
         ids, total = index.page("statements", Filters(party="party/taliban"), by_name=False, limit=-1, offset=0)
         assert len(ids) == total
         return total

@@ -69,7 +69,7 @@ def test_a_server_shows_no_half_of_a_write_that_failed(tmp_path, expected, monke
 
 
 def test_a_frozen_view_does_not_see_later_writes(folder):
-    with Store(folder) as store, store._workspace.frozen() as view:
+    with Store(folder) as store, store._local.snapshot() as view:
         store.remove("swap", TALKS["id"])
         assert view.archive.get("swap") and view.graph.answer("ASK { [] pl:count 30 }").parsed().askAnswer
 

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 
 from fastapi import Request, Response
 
+from kg.interface.web import Backend, Post, Ref, Summary
 from kg.records import Function, Tie
-from kg.store.index.catalogue import Catalogue, Ref
-from kg.store.views.summaries import Post, Summary, summaries
-from kg.store.workspace import Workspace
 from kg_api.pages import data
 from kg_api.pages.lists import Listing, listing
 from kg_api.pages.rendering import page
@@ -27,16 +25,17 @@ class Fan:
     posts: list[tuple[Ref, Post]]
 
 
-def show(request: Request, workspace: Workspace, actor_id: str, number: int) -> Response:
-    with workspace.lock:
-        if not (found := summaries(workspace, [actor_id])):
+def show(request: Request, backend: Backend, actor_id: str, number: int) -> Response:
+    with backend.read() as view:
+        found = view.summaries([actor_id])
+        if not found:
             raise data.missing(actor_id)
-        actor, catalogue = found[0], Catalogue(workspace.archive)
-        ids, total = catalogue.representatives(actor_id, _HOLDERS_ON_A_PAGE, (number - 1) * _HOLDERS_ON_A_PAGE)
-        holders = summaries(workspace, [each for each in ids if each != actor_id])
+        actor = found[0]
+        ids, total = view.representatives(actor_id, _HOLDERS_ON_A_PAGE, (number - 1) * _HOLDERS_ON_A_PAGE)
+        holders = view.summaries([each for each in ids if each != actor_id])
         sizes = _LISTS | (_OF_A_PERSON if actor.kind == "person" else {})
-        lists = {name: listing(workspace, name, size, about=actor_id) for name, size in sizes.items()}
-        members = listing(workspace, "people", 30, about=actor_id).items if actor.kind == "delegation" else []
+        lists = {name: listing(view, name, size, about=actor_id) for name, size in sizes.items()}
+        members = listing(view, "people", 30, about=actor_id).items if actor.kind == "delegation" else []
     context = {
         "actor": actor,
         "fans": _fans(actor, holders),

@@ -6,13 +6,10 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from kg.ledger.figures import exchange_of
-from kg.rdf import RDF
+from kg.interface.web import THING_KINDS, Backend, View, exchange_of
 from kg.records import EventKind
 from kg.records.ledger import Use
-from kg.store.views import lookup
-from kg.store.workspace import Workspace
-from kg_api.dependencies import OpenWorkspace, ServerSettings
+from kg_api.dependencies import ServerBackend, ServerSettings
 from kg_api.negotiation import best
 from kg_api.pages import actor, article, data, event, exchange
 from kg_api.pages.lists import PageNumber
@@ -24,7 +21,7 @@ router = APIRouter()
 @router.get("/id/{kind}/{name:path}")
 def thing(
     request: Request,
-    workspace: OpenWorkspace,
+    backend: ServerBackend,
     settings: ServerSettings,
     kind: str,
     name: str,
@@ -36,14 +33,14 @@ def thing(
     roles: PageNumber = 1,
 ) -> Response:
     node_id, day = f"{kind}/{name}", _day(as_of)
-    if kind not in workspace.names.prefixes:
+    if kind not in backend.names.prefixes:
         raise data.missing(node_id)
     offered = (HTML, *data.MEDIA_TYPES.values())
     wanted = data.MEDIA_TYPES[format] if format else best(request.headers.get("accept"), offered)
     if wanted is None:
         raise HTTPException(406, f"this address gives {', '.join(offered)}")
-    with workspace.lock:
-        present = _present(workspace, node_id)
+    with backend.read() as view:
+        present = _present(view, node_id)
     if present != node_id:
         # Not a permanent one, since a merge can be undone.
         return RedirectResponse(Site(request).thing(present) + Site(request).here().rstrip("?"), 307)
@@ -51,18 +48,18 @@ def thing(
         # Today's figure must not pass for that day's.
         raise HTTPException(400, "the graph has no past: as_of is for the page, and for /api/v1/exchanges/{id}/ledger")
     if wanted != HTML:
-        return data.respond(request, workspace, node_id, wanted, settings.full_text)
+        return data.respond(request, backend, node_id, wanted, settings.full_text)
     if kind == "article":
-        return article.stored(request, workspace, name, claim, settings.full_text)
+        return article.stored(request, backend, name, claim, settings.full_text)
     if kind == "figure":
-        return exchange.explain(request, workspace, node_id, day, use, page if use else 1)
+        return exchange.explain(request, backend, node_id, day, use, page if use else 1)
     if kind == EventKind.EXCHANGE:
-        return exchange.show(request, workspace, node_id, day)
+        return exchange.show(request, backend, node_id, day)
     if kind in tuple(EventKind):
-        return event.show(request, workspace, node_id, page)
-    if kind in lookup.KINDS:
-        return actor.show(request, workspace, node_id, roles)
-    return RedirectResponse(_page_that_shows(Site(request), workspace, node_id), 303, {"Vary": "Accept"})
+        return event.show(request, backend, node_id, page)
+    if kind in THING_KINDS:
+        return actor.show(request, backend, node_id, roles)
+    return RedirectResponse(_page_that_shows(Site(request), backend, node_id), 303, {"Vary": "Accept"})
 
 
 def _day(given: str) -> str | None:
@@ -72,25 +69,24 @@ def _day(given: str) -> str | None:
         raise HTTPException(400, f"the as-of date must be a day, written YYYY-MM-DD, not {given[:40]!r}") from None
 
 
-def _present(workspace: Workspace, node_id: str) -> str:
+def _present(view: View, node_id: str) -> str:
     kind = node_id.partition("/")[0]
     shared = exchange_of(node_id) if kind == "figure" else node_id
-    if kind not in (*lookup.KINDS, "figure"):
+    if kind not in (*THING_KINDS, "figure"):
         return node_id
-    if (present := workspace.projection.resolve(shared)) is None:
+    if (present := view.resolve(shared)) is None:
         raise data.missing(node_id)
     return node_id.replace(f"/{shared.partition('/')[2]}", f"/{present.partition('/')[2]}", 1)
 
 
-def _page_that_shows(site: Site, workspace: Workspace, node_id: str) -> str:
+def _page_that_shows(site: Site, backend: Backend, node_id: str) -> str:
     """A claim, a passage and the like have no page of their own."""
     name = node_id.partition("/")[2]
-    with workspace.lock:
-        article_id = workspace.projection.mentions.article_of(name)
-        homes = workspace.graph.about([workspace.names.iri(node_id)], [RDF.type])
+    with backend.read() as view:
+        article_id = view.article_of(name)
+        parent = view.parent(node_id)
     if article_id:
         return site.sentence(article_id, name)
-    if not homes:
+    if parent is None:
         raise data.missing(node_id)
-    owner = (workspace.names.id(str(homes[0].graph_name)[1:-1]) or "").removeprefix("graph/")
-    return site.thing(owner)
+    return site.thing(parent)

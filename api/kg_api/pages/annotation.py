@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from kg.interface.web import LinkedArticle
 from kg.records import Claim, Event, Evidence, Role, Statement
-from kg.store.views.articles import LinkedArticle
 
 Span = tuple[int, int]
 
@@ -37,14 +37,14 @@ class Paragraph:
 
 
 def paragraphs(
-    reading: LinkedArticle, focus: Evidence | None, pinned: Container[str], full_text: bool
+    linked: LinkedArticle, focus: Evidence | None, pinned: Container[str], full_text: bool
 ) -> Iterator[Paragraph]:
     """Without the full text, only the passages that the graph quotes. The `pinned` claims are never folded away."""
-    text = reading.article.text
-    claims = sorted((*reading.claims, *reading.rejected), key=lambda claim: claim.evidence.start)
-    unread = not_understood(reading) if full_text else ()
+    text = linked.article.text
+    claims = sorted((*linked.claims, *linked.rejected), key=lambda claim: claim.evidence.start)
+    unread = not_understood(linked) if full_text else ()
     # Speech is marked last, because it often holds the words of the other claims.
-    marked = sorted(reading.claims, key=lambda claim: (isinstance(claim, Statement), isinstance(claim, Event)))
+    marked = sorted(linked.claims, key=lambda claim: (isinstance(claim, Statement), isinstance(claim, Event)))
     marks = [(span, claim) for claim in marked for span in _own_words(claim)]
     quoted = [(claim.evidence.start, claim.evidence.end) for claim in claims]
     lines = list(_lines(text)) if full_text else []
@@ -63,10 +63,10 @@ def paragraphs(
         yield Paragraph(stretches, [claim for claim in noted if claim not in minor], minor, bool(missed))
 
 
-def not_understood(reading: LinkedArticle) -> list[Evidence]:
+def not_understood(linked: LinkedArticle) -> list[Evidence]:
     """The sentences that look like a release and gave none. One that gave an objection was understood."""
-    objections = {objection.evidence for objection in reading.claims.objections}
-    return [passage for passage in reading.claims.unread if passage not in objections]
+    objections = {objection.evidence for objection in linked.claims.objections}
+    return [passage for passage in linked.claims.unread if passage not in objections]
 
 
 def _lines(text: str) -> Iterator[Span]:

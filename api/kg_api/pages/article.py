@@ -6,26 +6,24 @@ from typing import Any
 
 from fastapi import Request, Response
 
+from kg.interface.web import THING_KINDS, Backend, LinkedArticle, View
 from kg.records import ABOUT
 from kg.records.corrections import Correction, Merge
-from kg.store.views import lookup
-from kg.store.views.articles import LinkedArticle, linked_article
-from kg.store.workspace import Workspace
 from kg_api.pages import amending, data
 from kg_api.pages.annotation import not_understood, paragraphs
 from kg_api.pages.rendering import page
 from kg_api.pages.wording import kind_of
 
 
-def stored(request: Request, workspace: Workspace, article_id: str, claim_id: str, full_text: bool) -> Response:
-    with workspace.lock:
-        if (found := linked_article(workspace, article_id)) is None:
+def stored(request: Request, backend: Backend, article_id: str, claim_id: str, full_text: bool) -> Response:
+    with backend.read() as view:
+        if (found := view.article(article_id)) is None:
             raise data.missing(f"article/{article_id}")
-        corrections = list(_corrections(workspace, found))
+        corrections = list(_corrections(view, found))
     names = {ref for ref in found.things.values() if ref.kind in ("party", "body", "person", "delegation")}
     context = annotated(found, claim_id, full_text, corrections) | {
         "stored": True,
-        "names": sorted(names, key=lambda ref: (lookup.KINDS.index(ref.kind), ref.label)),
+        "names": sorted(names, key=lambda ref: (THING_KINDS.index(ref.kind), ref.label)),
         "fields": amending.fields,
     }
     return page(request, "article", context)
@@ -36,7 +34,7 @@ def annotated(
 ) -> dict[str, Any]:
     focus = next((claim.evidence for claim in (*found.claims, *found.rejected) if claim.id == claim_id), None)
     return {
-        "reading": found,
+        "linked": found,
         "about": found.things.get(ABOUT),
         "focus": claim_id,
         "paragraphs": list(paragraphs(found, focus, {claim_id, *map(_claim_of, corrections)}, full_text)),
@@ -47,12 +45,12 @@ def annotated(
     }
 
 
-def _corrections(workspace: Workspace, found: LinkedArticle) -> Iterator[Correction]:
+def _corrections(view: View, found: LinkedArticle) -> Iterator[Correction]:
     """Those in force that bear on the article's claims or names."""
     claims = {claim.id for claim in (*found.claims, *found.rejected)}
     things = {ref.id for ref in found.things.values()}
-    for correction in workspace.projection.corrections.in_force:
-        merged = isinstance(correction, Merge) and workspace.projection.resolve(correction.into) in things
+    for correction in view.corrections_in_force():
+        merged = isinstance(correction, Merge) and view.resolve(correction.into) in things
         if merged or _claim_of(correction) in claims:
             yield correction
 

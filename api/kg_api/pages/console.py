@@ -9,17 +9,13 @@ from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
 from kg.errors import BusyError, QueryError
-from kg.export.writers import spreadsheet
+from kg.interface.web import JSON_RESULTS, Answer, Backend
 from kg.rdf import PL
-from kg.store.index.catalogue import Catalogue
-from kg.store.queries.answers import JSON_RESULTS, Answer
-from kg.store.queries.examples import example_queries, question
-from kg.store.workspace import Workspace
-from kg_api.dependencies import OpenWorkspace
+from kg_api.dependencies import ServerBackend
 from kg_api.pages import wording
 from kg_api.pages.rendering import Site, page
 from kg_api.problems import status_of
-from kg_api.work import run_query
+from kg_api.queues import run_query
 
 router = APIRouter()
 
@@ -38,14 +34,16 @@ class Cell:
 @router.get("/query")
 async def console(
     request: Request,
-    workspace: OpenWorkspace,
+    backend: ServerBackend,
     query: str = "",
     example: str = "",
     download: Literal["csv", "json", "turtle"] | None = None,
 ) -> Response:
-    examples = example_queries()
-    query = query if query.strip() else examples.get(example, "")
-    questions = {name: question(text) for name, text in examples.items()}
+    examples = backend.example_queries()
+    if example in examples and not query.strip():
+        _, query = examples[example]
+    query = query if query.strip() else ""
+    questions = {name: question for name, (question, _) in examples.items()}
     context: dict[str, Any] = {"query": query, "example": example, "examples": questions, "fault": None, "result": None}
     context["endpoint"] = f"{request.base_url}sparql"
     try:
@@ -57,24 +55,24 @@ async def console(
 
     def respond() -> Response:
         if answer and download:
-            return _download(answer, download)
-        return page(request, "console", context | {"result": answer and _result(Site(request), workspace, answer)})
+            return _download(backend, answer, download)
+        return page(request, "console", context | {"result": answer and _result(Site(request), backend, answer)})
 
     return await run_in_threadpool(respond)
 
 
-def _download(answer: Answer, wanted: str) -> Response:
+def _download(backend: Backend, answer: Answer, wanted: str) -> Response:
     body, media_type = answer.body, answer.media_type
     suffix = "json" if media_type == JSON_RESULTS else "ttl"
     if wanted == "csv" and suffix == "json" and "results" in (parsed := json.loads(body)):
         columns = parsed["head"]["vars"]
         rows = ([_plain(row.get(column)) for column in columns] for row in parsed["results"]["bindings"])
-        body, media_type, suffix = b"".join(spreadsheet.document(columns, rows)), "text/csv", "csv"
+        body, media_type, suffix = backend.csv(columns, rows), "text/csv", "csv"
     headers = {"Content-Disposition": f'attachment; filename="parley-query.{suffix}"'}
     return Response(body, media_type=media_type, headers=headers)
 
 
-def _plain(term: Term | None) -> spreadsheet.Cell:
+def _plain(term: Term | None) -> str | int | float | None:
     """A negative number stays a number, where text that starts the same way would be disarmed."""
     if term is None:
         return None
@@ -87,7 +85,7 @@ def _plain(term: Term | None) -> spreadsheet.Cell:
     return text
 
 
-def _result(site: Site, workspace: Workspace, answer: Answer) -> dict[str, Any]:
+def _result(site: Site, backend: Backend, answer: Answer) -> dict[str, Any]:
     if answer.media_type != JSON_RESULTS:
         turtle = answer.body.decode()
         return {"turtle": turtle[:_CHARACTERS_SHOWN], "cut": len(turtle) > _CHARACTERS_SHOWN}
@@ -95,7 +93,7 @@ def _result(site: Site, workspace: Workspace, answer: Answer) -> dict[str, Any]:
     if "boolean" in parsed:
         return {"boolean": parsed["boolean"]}
     columns, bindings = parsed["head"]["vars"], parsed["results"]["bindings"]
-    linker = _Linker(site, workspace, [term for row in bindings[:_ROWS_SHOWN] for term in row.values()])
+    linker = _Linker(site, backend, [term for row in bindings[:_ROWS_SHOWN] for term in row.values()])
     rows = [[linker.cell(row.get(column)) for column in columns] for row in bindings[:_ROWS_SHOWN]]
     return {"columns": columns, "rows": rows, "total": len(bindings)}
 
@@ -103,12 +101,11 @@ def _result(site: Site, workspace: Workspace, answer: Answer) -> dict[str, Any]:
 class _Linker:
     """Shows an IRI by its label, and links a label or an article's id that fits one thing alone."""
 
-    def __init__(self, site: Site, workspace: Workspace, terms: list[Term]) -> None:
-        self._site, self._names = site, workspace.names
-        catalogue = Catalogue(workspace.archive)
+    def __init__(self, site: Site, backend: Backend, terms: list[Term]) -> None:
+        self._site = site
+        self._names = backend.names
         texts = {str(term["value"]) for term in terms if len(term["value"]) <= _CELL_CHARACTERS}
-        self._refs = catalogue.refs(self._names.id(text) or f"article/{text}" for text in texts)
-        self._named = catalogue.named(texts)
+        self._refs = backend.identify(texts)
 
     def cell(self, term: Term | None) -> Cell:
         if term is None:
@@ -118,14 +115,15 @@ class _Linker:
             return self._address(text)
         if "datatype" in term:
             return Cell(text[:_CELL_CHARACTERS], number=term["datatype"].endswith(_NUMBERS))
-        node_id = f"article/{text}" if f"article/{text}" in self._refs else self._named.get(text)
+        # Text that happens to spell an IRI is no reference to that node.
+        ref = None if self._names.id(text) else self._refs.get(text)
         shown = text if len(text) <= _CELL_CHARACTERS else f"{text[:_CELL_CHARACTERS]}…"
-        return Cell(shown, self._site.thing(node_id) if node_id else wording.web_address(text))
+        return Cell(shown, self._site.thing(ref.id) if ref else wording.web_address(text))
 
     def _address(self, iri: str) -> Cell:
         node_id = self._names.id(iri) or ""
         if node_id.partition("/")[0] in self._names.prefixes:
-            return Cell(self._refs[node_id].label if node_id in self._refs else node_id, self._site.thing(node_id))
+            return Cell(self._refs[iri].label if iri in self._refs else node_id, self._site.thing(node_id))
         if iri.startswith(PL):
             return Cell(iri.removeprefix(PL), f"{self._site.to('ontology')}#{iri.removeprefix(PL)}")
         return Cell(iri, None if node_id else wording.web_address(iri))

@@ -4,29 +4,26 @@ from collections.abc import Iterator
 
 from fastapi import HTTPException, Request, Response
 
-from kg.ledger.figures import exchange_of, figures
+from kg.interface.web import Backend, LedgerHistory, Summary, View, exchange_of, figures
 from kg.records import Mention, Tie
 from kg.records.ledger import Use
-from kg.store.views.history import Progress, last_day
-from kg.store.views.summaries import Summary, summaries
-from kg.store.workspace import Workspace
 from kg_api.pages import data
 from kg_api.pages.chart import charts
-from kg_api.pages.lists import Listing, bylines, in_order
+from kg_api.pages.lists import Listing, in_order
 from kg_api.pages.rendering import page
 
 _CLAIMS_OF_EACH_USE, _CLAIMS_ON_A_PAGE = 5, 40
 _USES = (Use.COUNTED, Use.DISPUTED, Use.CORROBORATES, Use.SUPERSEDED, Use.SET_ASIDE)
 
 
-def show(request: Request, workspace: Workspace, exchange_id: str, as_of: str | None) -> Response:
-    with workspace.lock:
-        exchange, progress = _load(workspace, exchange_id)
-        related = summaries(workspace, [ref.id for tie in (Tie.AGREEMENT, Tie.TALKS) for ref in exchange.ties[tie]])
-        mentions = [m for m in progress.mentions if not as_of or (last_day(m.published) or "~") <= as_of]
-        sources = bylines(workspace, sorted({mention.article for mention in mentions}))
-    ledger = progress.ledger(as_of)
-    history, days = progress.leading_to(ledger), progress.report_days
+def show(request: Request, backend: Backend, exchange_id: str, as_of: str | None) -> Response:
+    with backend.read() as view:
+        exchange, history = _load(view, exchange_id)
+        related = view.summaries([ref.id for tie in (Tie.AGREEMENT, Tie.TALKS) for ref in exchange.ties[tie]])
+        mentions = history.mentions(as_of)
+        sources = view.bylines(sorted({mention.article for mention in mentions}))
+    ledger = history.ledger(as_of)
+    days = history.report_days
     context = {
         "exchange": exchange,
         "ledger": ledger,
@@ -35,7 +32,7 @@ def show(request: Request, workspace: Workspace, exchange_id: str, as_of: str | 
         "earlier": max((day for day in days if day < (as_of or days[-1])), default=None),
         "later": min((day for day in days if as_of and day > as_of), default=None),
         "numbers": {d.by_id: [each for each in figures(ledger) if each.direction is d] for d in ledger.directions},
-        "charts": charts(history),
+        "charts": charts(history.leading_to(ledger)),
         "conditions": list(_conditions(mentions)),
         "passages": _passages(mentions),
         "related": in_order(related),
@@ -46,12 +43,12 @@ def show(request: Request, workspace: Workspace, exchange_id: str, as_of: str | 
 
 
 def explain(
-    request: Request, workspace: Workspace, figure_id: str, as_of: str | None, use: Use | None, number: int
+    request: Request, backend: Backend, figure_id: str, as_of: str | None, use: Use | None, number: int
 ) -> Response:
-    with workspace.lock:
-        exchange, progress = _load(workspace, exchange_of(figure_id))
-        sources = bylines(workspace, sorted({mention.article for mention in progress.mentions}))
-    ledger = progress.ledger(as_of)
+    with backend.read() as view:
+        exchange, history = _load(view, exchange_of(figure_id))
+        sources = view.bylines(sorted({mention.article for mention in history.mentions(None)}))
+    ledger = history.ledger(as_of)
     numbered = next((each for each in figures(ledger) if each.id == figure_id), None)
     if numbered is None:
         raise HTTPException(404, f"the ledger has no such figure{f' as of {as_of}' if as_of else ''}")
@@ -73,9 +70,9 @@ def explain(
     return page(request, "figure", context)
 
 
-def _load(workspace: Workspace, exchange_id: str) -> tuple[Summary, Progress]:
-    for exchange in summaries(workspace, [exchange_id]):
-        return exchange, Progress(workspace, exchange_id)
+def _load(view: View, exchange_id: str) -> tuple[Summary, LedgerHistory]:
+    for exchange in view.summaries([exchange_id]):
+        return exchange, view.ledger_history(exchange_id)
     raise data.missing(exchange_id)
 
 

@@ -6,15 +6,12 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
-from kg.resources import ONTOLOGY
-from kg.store.queries.answers import TURTLE
+from kg.interface.web import TURTLE, Backend
 from kg_api.pages.diagram import diagram
 from kg_api.pages.rendering import HTML, page, wants_page
 from kg_api.pages.vocabulary import Vocabulary
 
 router = APIRouter(tags=["Service"])
-
-_FILE = ONTOLOGY / "parley.ttl"
 
 
 @router.get("/ontology", response_class=Response, responses={200: {"content": {TURTLE: {}, HTML: {}}}})
@@ -22,10 +19,10 @@ def ontology(request: Request, format: Literal["turtle"] | None = None) -> Respo
     """The OWL vocabulary, as Turtle. A browser gets its diagram and definitions."""
     if format is None and wants_page(request, TURTLE):
         return page(request, "ontology", _context())
-    return FileResponse(_FILE, media_type=TURTLE, headers={"Vary": "Accept"})
+    return FileResponse(Backend.ontology_file, media_type=TURTLE, headers={"Vary": "Accept"})
 
 
 @cache
 def _context() -> dict[str, Any]:
-    vocabulary = Vocabulary(_FILE)
+    vocabulary = Vocabulary(Backend.ontology_file)
     return {"vocabulary": vocabulary, "diagram": diagram(vocabulary)}

@@ -9,12 +9,10 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from kg.ledger.figures import figure_id
+from kg.interface.web import Byline, figure_id, headline
 from kg.records import Article
-from kg.store.index.catalogue import headline
 from kg_api.negotiation import best
 from kg_api.pages import wording
-from kg_api.pages.lists import Source
 
 HTML = "text/html"
 
@@ -54,9 +52,9 @@ class Site:
     def sentence(self, article_id: str, claim_id: str) -> str:
         return self.thing(f"article/{article_id}", claim=claim_id) + "#sentence"
 
-    def title(self, article: Article | Source) -> str:
+    def title(self, article: Article | Byline) -> str:
         """An article without a title goes by its first words, unless its text is withheld."""
-        if isinstance(article, Source):
+        if isinstance(article, Byline):
             return article.title if self._full_text else article.label
         return headline(article.title, article.text) if self._full_text else article.title or article.id
 

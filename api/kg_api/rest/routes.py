@@ -11,16 +11,13 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from kg.errors import NotFoundError
+from kg.interface.web import THING_KINDS, Filters, View
 from kg.rdf.terms import concept
 from kg.records import Status
 from kg.records.ledger import Ledger
-from kg.store.index import Filters
-from kg.store.views import lookup
-from kg.store.views.ledgers import ledgers
-from kg.store.workspace import Workspace
-from kg_api.dependencies import NO_REPEATS, OpenWorkspace
+from kg_api.dependencies import NO_REPEATS, ServerBackend
+from kg_api.rest.items import ItemBuilder
 from kg_api.rest.models import COLLECTIONS, Collection, Page
-from kg_api.rest.reader import Reader
 
 router = APIRouter(prefix="/api/v1", dependencies=NO_REPEATS)
 
@@ -70,15 +67,15 @@ class AsOf(BaseModel):
 
 
 @router.get("/exchanges/{id}/ledger", response_model=Ledger, tags=["Exchanges"], responses=_MOVED)
-def get_ledger(request: Request, workspace: OpenWorkspace, id: str, query: Annotated[AsOf, Query()]) -> Any:
+def get_ledger(request: Request, backend: ServerBackend, id: str, query: Annotated[AsOf, Query()]) -> Any:
     """How many were agreed, released and remain in each direction, with every claim counted or set aside."""
-    with workspace.lock:
-        present = workspace.projection.resolve(f"exchange/{id}")
+    with backend.read() as view:
+        present = view.resolve(f"exchange/{id}")
         if present is None:
             raise HTTPException(404, f"exchanges has no item with the id {id!r}")
         if present != f"exchange/{id}":
             return _redirect(request, "exchanges", present, "/ledger")
-        return ledgers(workspace, present, query.as_of)[0]
+        return view.ledger(present, query.as_of)
 
 
 def _redirect(request: Request, collection: str, node_id: str, tail: str = "") -> RedirectResponse:
@@ -89,23 +86,23 @@ def _redirect(request: Request, collection: str, node_id: str, tail: str = "") -
 
 
 def _add_routes(name: str, collection: Collection) -> None:
-    def list_items(request: Request, workspace: OpenWorkspace, selection: Annotated[Selection, Query()]) -> Any:
-        with workspace.lock:
-            filters = _filters(selection, workspace)
-            ids, total = workspace.projection.index.page(
+    def list_items(request: Request, backend: ServerBackend, selection: Annotated[Selection, Query()]) -> Any:
+        with backend.read() as view:
+            filters = _filters(selection, view)
+            ids, total = view.page(
                 name, filters, by_name=name in _BY_NAME, limit=selection.limit, offset=selection.offset
             )
-            items = _reader(request, workspace).listed(name, ids)
+            items = _builder(request, view).listed(name, ids)
         return selection.page(request, items, total)
 
-    def get_item(request: Request, workspace: OpenWorkspace, id: str) -> Any:
-        with workspace.lock:
+    def get_item(request: Request, backend: ServerBackend, id: str) -> Any:
+        with backend.read() as view:
             for kind in collection.kinds:
-                node_id = _present(f"{kind}/{id}", workspace)
-                if workspace.projection.index.holds(name, node_id):
+                node_id = _present(f"{kind}/{id}", view)
+                if view.holds(name, node_id):
                     if node_id != f"{kind}/{id}":
                         return _redirect(request, name, node_id)
-                    return _reader(request, workspace).item(name, node_id)
+                    return _builder(request, view).item(name, node_id)
         raise HTTPException(404, f"{name} has no item with the id {id!r}")
 
     model = collection.model
@@ -118,12 +115,12 @@ def _add_routes(name: str, collection: Collection) -> None:
     )
 
 
-def _filters(selection: Selection, workspace: Workspace) -> Filters:
+def _filters(selection: Selection, view: View) -> Filters:
     def actor(kind: str, given: str | None) -> str | None:
         if not given:
             return None
         try:
-            return lookup.present_id(workspace, given, [kind])
+            return view.find(given, kind)
         except NotFoundError:
             return f"{kind}/{given}"
 
@@ -138,13 +135,13 @@ def _filters(selection: Selection, workspace: Workspace) -> Filters:
     )
 
 
-def _present(node_id: str, workspace: Workspace) -> str:
-    shared = node_id.partition("/")[0] in lookup.KINDS
-    return (workspace.projection.resolve(node_id) if shared else None) or node_id
+def _present(node_id: str, view: View) -> str:
+    shared = node_id.partition("/")[0] in THING_KINDS
+    return (view.resolve(node_id) if shared else None) or node_id
 
 
-def _reader(request: Request, workspace: Workspace) -> Reader:
-    return Reader(workspace, f"{request.base_url}api/v1", full_text=request.app.state.settings.full_text)
+def _builder(request: Request, view: View) -> ItemBuilder:
+    return ItemBuilder(view, f"{request.base_url}api/v1", full_text=request.app.state.settings.full_text)
 
 
 for _name, _collection in COLLECTIONS.items():

@@ -9,10 +9,11 @@ import pyoxigraph as ox
 from fastapi import HTTPException, Request, Response
 
 from kg.errors import QueryError
+from kg.interface.web import GRAPH_TYPES
 from kg.rdf import PREFIXES
-from kg.store.queries.answers import GRAPH_TYPES
+from kg_api.dependencies import backend_of
 from kg_api.negotiation import best
-from kg_api.work import run_query
+from kg_api.queues import run_query
 
 _FIXED = Path(__file__).with_suffix(".ttl").read_bytes()
 _VOID = "http://rdfs.org/ns/void#"
@@ -27,7 +28,7 @@ async def describe(request: Request) -> Response:
     address = str(request.base_url)
     dataset = ox.NamedNode(f"{address}.well-known/void#graph")
     triples = [quad.triple for quad in ox.parse(_FIXED, ox.RdfFormat.TURTLE, base_iri=address)]
-    triples.append(_void(dataset, "uriSpace", ox.Literal(request.app.state.workspace.names.base)))
+    triples.append(_void(dataset, "uriSpace", ox.Literal(backend_of(request).names.base)))
     with suppress(QueryError):  # A graph too large to count within the deadline is described without its size.
         triples += _sizes(dataset, *await _counted(request))
     prefixes = PREFIXES | {"sd": "http://www.w3.org/ns/sparql-service-description#", "void": _VOID}

@@ -6,10 +6,10 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.datastructures import MultiDict
 
-from kg.store.queries.answers import GRAPH_TYPES, JSON_RESULTS, RESULT_TYPES, TURTLE
+from kg.interface.web import GRAPH_TYPES, JSON_RESULTS, RESULT_TYPES, TURTLE
 from kg_api.negotiation import best
+from kg_api.queues import run_query
 from kg_api.sparql.description import describe
-from kg_api.work import run_query
 
 router = APIRouter(tags=["SPARQL"])
 

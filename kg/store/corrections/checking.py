@@ -18,59 +18,59 @@ from kg.records.corrections import (
     Separate,
     Undo,
 )
+from kg.store.contents import Contents
 from kg.store.corrections.file import as_json, parse
 from kg.store.views import lookup
-from kg.store.workspace import Workspace
 
 Fields = dict[str, Any]
 _SPARE_MENTIONS = 3
 
 
-def checked(workspace: Workspace, correction: Correction) -> Correction:
+def checked(contents: Contents, correction: Correction) -> Correction:
     try:
-        return parse(as_json(correction) | _resolved(workspace, correction))
+        return parse(as_json(correction) | _resolved(contents, correction))
     except NotFoundError as error:
         raise CorrectionError(str(error)) from None
 
 
-def _resolved(workspace: Workspace, correction: Correction) -> Fields:
+def _resolved(contents: Contents, correction: Correction) -> Fields:
     match correction:
         case Merge():
-            return _merge(workspace, correction)
+            return _merge(contents, correction)
         case Separate():
-            return _separate(workspace, correction)
+            return _separate(contents, correction)
         case Reject():
-            return {"claim": lookup.claim(workspace, correction.claim).id}
+            return {"claim": lookup.claim(contents, correction.claim).id}
         case Amend():
-            return _amend(workspace, correction)
+            return _amend(contents, correction)
         case Move():
-            exchange = lookup.present_id(workspace, correction.exchange, [EventKind.EXCHANGE])
-            release = _release(workspace, correction.release)
+            exchange = lookup.present_id(contents, correction.exchange, [EventKind.EXCHANGE])
+            release = _release(contents, correction.release)
             if anchor(exchange) == anchor(f"release/{release}"):
                 raise CorrectionError("the release is already in that exchange")
-            return {"release": release, "exchange": exchange} | _known_by(workspace, exchange)
+            return {"release": release, "exchange": exchange} | _known_by(contents, exchange)
         case Relate():
-            return _relate(workspace, correction)
+            return _relate(contents, correction)
         case EnterFigure():
-            return _figure(workspace, correction)
+            return _figure(contents, correction)
         case AddParty():
-            return _new_party(workspace, correction)
+            return _new_party(contents, correction)
         case AddAlias():
-            _must_be_free(workspace, correction.alias)
-            return {"party": _known_party(workspace, correction.party)}
+            _must_be_free(contents, correction.alias)
+            return {"party": _known_party(contents, correction.party)}
         case Undo():
-            if all(each.id != correction.correction for each in workspace.projection.corrections.in_force):
+            if all(each.id != correction.correction for each in contents.projection.corrections.in_force):
                 raise CorrectionError(f"no correction in force has the id {correction.correction!r}")
             return {}
 
 
-def _known_by(workspace: Workspace, *thing_ids: str) -> Fields:
+def _known_by(contents: Contents, *thing_ids: str) -> Fields:
     """An event's id rests on one claim, which may be rejected, removed or read differently after an upgrade."""
 
     def spares(thing_id: str) -> list[str]:
-        mentions = workspace.projection.mentions.of_thing(thing_id)
+        mentions = contents.projection.mentions.of_thing(thing_id)
         others = [m for m in mentions if (m.event or m.release) and m.key != thing_id]
-        others = [m for m in others if m.article not in workspace.projection.corrections.figures]
+        others = [m for m in others if m.article not in contents.projection.corrections.figures]
         # An opening is the surest to stay where it is. One from each article, so that they do not go together.
         others.sort(key=lambda m: (m.claim.evidence.start, m.key))
         by_article: dict[str, str] = {}
@@ -81,31 +81,31 @@ def _known_by(workspace: Workspace, *thing_ids: str) -> Fields:
     return {"known_by": {thing_id: keys for thing_id in thing_ids if (keys := spares(thing_id))}}
 
 
-def _pair(workspace: Workspace, one: str, other: str) -> tuple[str, str]:
-    ids = lookup.written_id(workspace, one), lookup.written_id(workspace, other)
+def _pair(contents: Contents, one: str, other: str) -> tuple[str, str]:
+    ids = lookup.written_id(contents, one), lookup.written_id(contents, other)
     if ids[0].partition("/")[0] != ids[1].partition("/")[0]:
         raise CorrectionError(f"{ids[0]} and {ids[1]} are different kinds of thing")
     return ids
 
 
-def _merge(workspace: Workspace, merge: Merge) -> Fields:
-    thing, into = (workspace.projection.resolve(each) or each for each in _pair(workspace, merge.thing, merge.into))
+def _merge(contents: Contents, merge: Merge) -> Fields:
+    thing, into = (contents.projection.resolve(each) or each for each in _pair(contents, merge.thing, merge.into))
     if thing == into:
         raise CorrectionError(f"{merge.thing} and {merge.into} are already one thing")
-    label = workspace.projection.describe(into).label if into.startswith("party/") else None
-    return {"thing": thing, "into": into, "label": label} | _known_by(workspace, thing, into)
+    label = contents.projection.describe(into).label if into.startswith("party/") else None
+    return {"thing": thing, "into": into, "label": label} | _known_by(contents, thing, into)
 
 
-def _separate(workspace: Workspace, separate: Separate) -> Fields:
+def _separate(contents: Contents, separate: Separate) -> Fields:
     if bool(separate.other) == bool(separate.article):
         raise CorrectionError("give either the other thing or an article, to keep apart from the first")
     if separate.other:
-        thing, other = _pair(workspace, separate.thing, separate.other)
+        thing, other = _pair(contents, separate.thing, separate.other)
         if anchor(thing) == anchor(other):
             raise CorrectionError("a thing cannot be kept apart from itself: name an article to take out of it")
     else:
-        thing = lookup.present_id(workspace, separate.thing)
-        mentions = [mention for mention in workspace.projection.mentions.of_thing(thing) if not mention.captivity]
+        thing = lookup.present_id(contents, separate.thing)
+        mentions = [mention for mention in contents.projection.mentions.of_thing(thing) if not mention.captivity]
         leaving = [mention.key for mention in mentions if mention.article == separate.article]
         staying = [mention.key for mention in mentions if mention.article != separate.article]
         if not leaving or not staying:
@@ -117,73 +117,73 @@ def _separate(workspace: Workspace, separate: Separate) -> Fields:
     return {"thing": thing, "other": other}
 
 
-def _amend(workspace: Workspace, amend: Amend) -> Fields:
+def _amend(contents: Contents, amend: Amend) -> Fields:
     changes = amend.changes.model_dump(mode="json", exclude_unset=True)
     if not changes:
         raise CorrectionError("name at least one field to change")
-    claim = lookup.claim(workspace, amend.claim)
-    amended(claim, amend, workspace.projection.corrections.parties)
+    claim = lookup.claim(contents, amend.claim)
+    amended(claim, amend, contents.projection.corrections.parties)
     for name in ("by", "to", "holder", "principal"):
         if changes.get(name):
-            changes[name] = _party(workspace, changes[name])
+            changes[name] = _party(contents, changes[name])
     return {"claim": claim.id, "changes": changes}
 
 
-def _release(workspace: Workspace, given: str) -> str:
-    claim = lookup.claim(workspace, given)
+def _release(contents: Contents, given: str) -> str:
+    claim = lookup.claim(contents, given)
     if not isinstance(claim, Release):
         raise CorrectionError(f"{given} is a claim of the kind {type(claim).__name__.lower()}, not a release")
-    if not workspace.projection.mentions.at(f"release/{claim.id}", "block"):
+    if not contents.projection.mentions.at(f"release/{claim.id}", "block"):
         raise CorrectionError(f"the release {given} is rejected, is a total over a whole war, or lacks its two sides")
     return claim.id
 
 
-def _relate(workspace: Workspace, relate: Relate) -> Fields:
-    release, other = _release(workspace, relate.release), _release(workspace, relate.other)
-    relations, reached = workspace.projection.corrections.relations, [other]
+def _relate(contents: Contents, relate: Relate) -> Fields:
+    release, other = _release(contents, relate.release), _release(contents, relate.other)
+    relations, reached = contents.projection.corrections.relations, [other]
     while reached[-1] in relations and relations[reached[-1]].other not in reached:
         reached.append(relations[reached[-1]].other)
     if release in reached:
         raise CorrectionError("a release cannot rest on itself, directly or through other corrections")
-    if not workspace.projection.resolve(f"release/{other}"):
+    if not contents.projection.resolve(f"release/{other}"):
         raise CorrectionError(f"the release {other} is in no exchange: move it to one first")
     return {"release": release, "other": other}
 
 
-def _figure(workspace: Workspace, figure: EnterFigure) -> Fields:
-    exchange = lookup.present_id(workspace, figure.exchange, [EventKind.EXCHANGE])
-    ledger = workspace.projection.describe(exchange).ledger
+def _figure(contents: Contents, figure: EnterFigure) -> Fields:
+    exchange = lookup.present_id(contents, figure.exchange, [EventKind.EXCHANGE])
+    ledger = contents.projection.describe(exchange).ledger
     assert ledger is not None
-    by = _party(workspace, figure.by)
+    by = _party(contents, figure.by)
     for direction in ledger.directions:
         if by == direction.by_id or by == direction.by:
-            to = _party(workspace, direction.to_id)
-            return {"exchange": exchange, "by": by, "to": to} | _known_by(workspace, exchange)
+            to = _party(contents, direction.to_id)
+            return {"exchange": exchange, "by": by, "to": to} | _known_by(contents, exchange)
     raise CorrectionError(
         f"{figure.by} is not a side of this exchange: {' and '.join(d.by for d in ledger.directions)} are"
     )
 
 
-def _party(workspace: Workspace, given: str) -> str:
+def _party(contents: Contents, given: str) -> str:
     """A known party's id, else the label of one that only the articles name."""
-    if known := workspace.projection.corrections.parties.find(given):
+    if known := contents.projection.corrections.parties.find(given):
         return known.name
-    return workspace.projection.describe(lookup.present_id(workspace, given, [ActorKind.PARTY])).label
+    return contents.projection.describe(lookup.present_id(contents, given, [ActorKind.PARTY])).label
 
 
-def _known_party(workspace: Workspace, given: str) -> str:
-    if known := workspace.projection.corrections.parties.find(given):
+def _known_party(contents: Contents, given: str) -> str:
+    if known := contents.projection.corrections.parties.find(given):
         return known.name
     raise CorrectionError(f"{given!r} is not a known party: add it first")
 
 
-def _must_be_free(workspace: Workspace, name: str) -> None:
-    if taken := workspace.projection.corrections.parties.find(name):
+def _must_be_free(contents: Contents, name: str) -> None:
+    if taken := contents.projection.corrections.parties.find(name):
         raise CorrectionError(f"{name!r} already names the party {taken.label}")
 
 
-def _new_party(workspace: Workspace, party: AddParty) -> Fields:
+def _new_party(contents: Contents, party: AddParty) -> Fields:
     for name in (party.label, slug(party.label), *party.aliases):
-        _must_be_free(workspace, name)
-    side = _known_party(workspace, party.side) if party.side else None
-    return {"side": side, "opponents": [_known_party(workspace, other) for other in party.opponents]}
+        _must_be_free(contents, name)
+    side = _known_party(contents, party.side) if party.side else None
+    return {"side": side, "opponents": [_known_party(contents, other) for other in party.opponents]}

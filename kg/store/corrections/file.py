@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from kg.records import digest
 from kg.records.corrections import Amend, Correction
 
 _CORRECTION: TypeAdapter[Correction] = TypeAdapter(Correction)
-ID_LENGTH = 8
+_ID_LENGTH = 8
 
 
 def parse(fields: object) -> Correction:
@@ -36,6 +37,13 @@ def as_line(correction: Correction) -> str:
     return json.dumps(as_json(correction), ensure_ascii=False)
 
 
+def stamped(correction: Correction, earlier: Sequence[Correction]) -> Correction:
+    """With today's date and an id, which differs from that of an equal, earlier correction."""
+    dated = correction.model_copy(update={"id": "", "recorded": date.today()})
+    correction_id = digest(as_line(dated), *(each.id for each in earlier), length=_ID_LENGTH)
+    return dated.model_copy(update={"id": correction_id})
+
+
 class CorrectionsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -54,7 +62,7 @@ class CorrectionsFile:
             try:
                 correction = parse(json.loads(line))
                 if not correction.id:
-                    correction = correction.model_copy(update={"id": digest(as_line(correction), length=ID_LENGTH)})
+                    correction = correction.model_copy(update={"id": digest(as_line(correction), length=_ID_LENGTH)})
                 if corrections.setdefault(correction.id, correction) != correction:
                     raise CorrectionError(f"an earlier line also has the id {correction.id}")
             except (ValueError, RecursionError, CorrectionError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from kg.rdf import Names
 from kg.store.archive import Archive
-from kg.store.index.pages import Filters, page
+from kg.store.index.paging import Filters, page
 from kg.store.index.rows import COLLECTIONS, NUMBERS, Projected, Rows
 
 __all__ = ["COLLECTIONS", "Filters", "Index"]

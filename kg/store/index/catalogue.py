@@ -1,9 +1,9 @@
 """What the pages and the exports ask of the derived tables, beyond one page of one collection."""
 
 import json
-import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from kg.store.archive import Archive
 from kg.store.index import COLLECTIONS
@@ -30,16 +30,6 @@ class Ref:
     @property
     def kind(self) -> str:
         return self.id.partition("/")[0]
-
-
-@dataclass(frozen=True)
-class Byline:
-    """An article without its text."""
-
-    id: str
-    title: str
-    date: str | None
-    publisher: str | None
 
 
 class Catalogue:
@@ -69,10 +59,10 @@ class Catalogue:
     def articles_on(self, thing_id: str) -> list[str]:
         return self._archive.column("SELECT DISTINCT article FROM mentions WHERE thing = ? ORDER BY article", thing_id)
 
-    def bylines(self, article_ids: Iterable[str]) -> dict[str, Byline]:
-        sql = f"SELECT id, title, substr(text, 1, 200), date, publisher FROM articles WHERE id IN {_GIVEN}"
-        rows = self._archive.rows(sql, _array(article_ids))
-        return {row[0]: Byline(row[0], headline(*row[1:3]), *row[3:]) for row in rows}
+    def openings(self, article_ids: Iterable[str], characters: int) -> list[Any]:
+        """The id, title, first characters, date and publisher of each article."""
+        sql = f"SELECT id, title, substr(text, 1, ?), date, publisher FROM articles WHERE id IN {_GIVEN}"
+        return self._archive.rows(sql, characters, _array(article_ids))
 
     def representatives(self, actor_id: str, limit: int, offset: int) -> tuple[list[str], int]:
         """Those with a role for this actor, or for its bodies and people: the most reported first, and their number."""
@@ -91,11 +81,6 @@ class Catalogue:
         page = f"SELECT id FROM items WHERE {where} ORDER BY latest DESC, label, id LIMIT ?3 OFFSET ?4"
         total = self._archive.value(f"SELECT count(*) FROM items WHERE {where}", collection, thing_id)
         return self._archive.column(page, collection, thing_id, limit, offset), total
-
-
-def headline(title: str | None, text: str) -> str:
-    """An article without a title goes by its first words."""
-    return title or textwrap.shorten(text[:200], 80, placeholder="…")
 
 
 def _array(values: Iterable[str]) -> str:

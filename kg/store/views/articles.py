@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 
 from kg.link.corrections import corrected
 from kg.records import Actor, Article, Claim, Claims
+from kg.store.contents import Contents
 from kg.store.index.catalogue import Catalogue, Ref
-from kg.store.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,13 @@ class LinkedArticle:
         return self.things.get(actor.key, Ref("", actor.label)) if actor else None
 
 
-def linked_article(workspace: Workspace, article_id: str) -> LinkedArticle | None:
-    projection = workspace.projection
+def linked_article(contents: Contents, article_id: str) -> LinkedArticle | None:
+    projection = contents.projection
     if (stored := projection.stored(article_id)) is None:
         return None
     article, claims = stored
     links = projection.mentions.links(article_id)
-    refs = Catalogue(workspace.archive).refs(links.values())
+    refs = Catalogue(contents.archive).refs(links.values())
     return LinkedArticle(
         article,
         corrected(claims, projection.corrections),
@@ -38,10 +38,10 @@ def linked_article(workspace: Workspace, article_id: str) -> LinkedArticle | Non
     )
 
 
-def claims_in_context(workspace: Workspace, claim_ids: Sequence[str]) -> Iterator[tuple[Claim, LinkedArticle]]:
+def claims_in_context(contents: Contents, claim_ids: Sequence[str]) -> Iterator[tuple[Claim, LinkedArticle]]:
     """Each of these claims, given as `release/ID`, with the article that makes it."""
-    owners = Catalogue(workspace.archive).owners(claim_ids)
-    read = lru_cache(256)(partial(linked_article, workspace))
+    owners = Catalogue(contents.archive).owners(claim_ids)
+    read = lru_cache(256)(partial(linked_article, contents))
     for claim_id in claim_ids:
         if claim_id in owners and (found := read(owners[claim_id])):
             yield from ((claim, found) for claim in found.claims if claim.id == claim_id.partition("/")[2])

@@ -1,46 +1,75 @@
 """An exchange's ledger as it stood on different days."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from kg import link
-from kg.records import Status, When
+from kg.records import Mention, Status, When
 from kg.records.ledger import Ledger
-from kg.store.workspace import Workspace
+from kg.store.contents import Contents
 
 # Each day costs a whole ledger.
 _MOST_DAYS = 16
+_COUNTED_STATUSES = (Status.COMPLETED, Status.AGREED, Status.PLANNED)
 
 
-class Progress:
+class LedgerHistory:
     """Reads the store once, so that the ledgers can be drawn up without its lock."""
 
-    def __init__(self, workspace: Workspace, exchange_id: str) -> None:
-        projection = workspace.projection
-        self._id, self._corrections = exchange_id, projection.corrections
-        self.mentions = projection.mentions.of_thing(exchange_id)
-        self._links = {article: projection.mentions.links(article) for article in {m.article for m in self.mentions}}
+    def __init__(self, contents: Contents, exchange_id: str) -> None:
+        projection = contents.projection
+        self._id = exchange_id
+        self._corrections = projection.corrections
+        self._mentions = projection.mentions.of_thing(exchange_id)
+        articles = {mention.article for mention in self._mentions}
+        self._links = {article: projection.mentions.links(article) for article in articles}
 
     def ledger(self, as_of: str | None) -> Ledger:
-        ledger = link.describe(self._id, self.mentions, self._links.__getitem__, self._corrections, as_of).ledger
-        assert ledger is not None
-        return ledger
+        links_of = self._links.__getitem__
+        exchange = link.describe(self._id, self._mentions, links_of, self._corrections, as_of)
+        assert exchange.ledger is not None
+        return exchange.ledger
+
+    def mentions(self, as_of: str | None) -> list[Mention]:
+        """Those published by this day, or else all."""
+        if not as_of:
+            return self._mentions
+        return [mention for mention in self._mentions if _published_by(mention, as_of)]
 
     @cached_property
     def report_days(self) -> list[str]:
-        return sorted({day for mention in self.mentions if (day := last_day(mention.published))})
+        return _report_days(self._mentions)
 
     def leading_to(self, ledger: Ledger) -> list[Ledger]:
-        """The ledgers of the days on which numbers were reported, and last this one. Of many days, a spread."""
-        moving = (Status.COMPLETED, Status.AGREED, Status.PLANNED)
-        releases = (m for m in self.mentions if m.release and m.release.status in moving)
-        counted = (m for m in releases if m.release and (m.release.quantity or m.release.named))
-        days = sorted({day for m in counted if (day := last_day(m.published)) and day <= (ledger.as_of or day)})
-        if len(days) > _MOST_DAYS:
-            days = [days[round(step * (len(days) - 1) / (_MOST_DAYS - 1))] for step in range(_MOST_DAYS)]
-        return [*map(self.ledger, days), ledger]
+        """The ledgers of the days on which numbers were reported, and last this one."""
+        days = _report_days(filter(_gives_a_number, self.mentions(ledger.as_of)))
+        return [*map(self.ledger, _evenly_sampled(days)), ledger]
 
 
-def last_day(published: str | None) -> str | None:
-    """The first as-of day that takes in an article of this date, which may be a month or a year."""
-    span = When(published).span
+def _gives_a_number(mention: Mention) -> bool:
+    release = mention.release
+    if release is None or release.status not in _COUNTED_STATUSES:
+        return False
+    return bool(release.quantity or release.named)
+
+
+def _evenly_sampled(days: list[str]) -> list[str]:
+    if len(days) <= _MOST_DAYS:
+        return days
+    last = len(days) - 1
+    return [days[round(step * last / (_MOST_DAYS - 1))] for step in range(_MOST_DAYS)]
+
+
+def _report_days(mentions: Iterable[Mention]) -> list[str]:
+    return sorted(filter(None, set(map(_report_day, mentions))))
+
+
+def _published_by(mention: Mention, as_of: str) -> bool:
+    day = _report_day(mention)
+    return day is not None and day <= as_of
+
+
+def _report_day(mention: Mention) -> str | None:
+    """An article that is dated by its month or year counts from the last day of that."""
+    span = When(mention.published).span
     return span[1].isoformat() if span else None

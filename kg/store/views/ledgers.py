@@ -5,27 +5,26 @@ from datetime import date
 from kg.errors import InputError, NotFoundError
 from kg.records import EventKind
 from kg.records.ledger import Ledger
+from kg.store.contents import Contents
 from kg.store.index import Filters
 from kg.store.views import lookup
-from kg.store.workspace import Workspace
 
 
-def ledgers(workspace: Workspace, exchange: str | None = None, as_of: date | str | None = None) -> list[Ledger]:
+def ledgers(contents: Contents, exchange: str | None = None, as_of: date | str | None = None) -> list[Ledger]:
     """Of every exchange, newest first; or of the one with this id; or of those whose label has these words."""
     day = _day(as_of)
-    with workspace.lock:
-        things = (workspace.projection.describe(thing_id, day) for thing_id in _exchanges(workspace, exchange))
-        return [thing.ledger for thing in things if thing.ledger]
+    things = (contents.projection.describe(thing_id, day) for thing_id in _exchanges(contents, exchange))
+    return [thing.ledger for thing in things if thing.ledger]
 
 
-def _exchanges(workspace: Workspace, wanted: str | None) -> list[str]:
+def _exchanges(contents: Contents, wanted: str | None) -> list[str]:
     def search(text: str | None) -> list[str]:
-        return workspace.projection.index.page("exchanges", Filters(text=text), by_name=False, limit=-1, offset=0)[0]
+        return contents.projection.index.page("exchanges", Filters(text=text), by_name=False, limit=-1, offset=0)[0]
 
     if wanted is None:
         return search(None)
     try:
-        return [lookup.present_id(workspace, wanted, [EventKind.EXCHANGE])]
+        return [lookup.present_id(contents, wanted, [EventKind.EXCHANGE])]
     except NotFoundError:
         if wanted.strip() and (found := search(wanted)):
             return found

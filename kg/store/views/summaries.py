@@ -9,8 +9,8 @@ from rdflib import RDFS, SKOS, URIRef
 from kg.rdf import ORG, PL, SCHEMA, Names
 from kg.rdf.terms import concept
 from kg.records import Function, Status, Tie
+from kg.store.contents import Contents
 from kg.store.index.catalogue import Catalogue, Ref
-from kg.store.workspace import Workspace
 
 _TIES = {
     ORG.subOrganizationOf: Tie.PART_OF,
@@ -71,22 +71,22 @@ class Summary(Ref):
     articles: int
 
 
-def summaries(workspace: Workspace, thing_ids: Sequence[str]) -> list[Summary]:
+def summaries(contents: Contents, thing_ids: Sequence[str]) -> list[Summary]:
     """In the order given, without those that do not exist."""
-    graphs = _Graphs(workspace, thing_ids)
-    coverage = Catalogue(workspace.archive).coverage(thing_ids)
+    graphs = _Graphs(contents, thing_ids)
+    coverage = Catalogue(contents.archive).coverage(thing_ids)
     return [graphs.summary(each, coverage[each]) for each in thing_ids if each in coverage]
 
 
 class _Graphs:
-    def __init__(self, workspace: Workspace, thing_ids: Sequence[str]) -> None:
-        self._names: Names = workspace.names
+    def __init__(self, contents: Contents, thing_ids: Sequence[str]) -> None:
+        self._names: Names = contents.names
         self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for quad in workspace.graph.quads(map(self._names.graph, thing_ids)):
+        for quad in contents.graph.quads(map(self._names.graph, thing_ids)):
             self._values[quad.subject.value, quad.predicate.value].append(quad.object.value)  # type: ignore[union-attr]
         linking = {str(predicate) for predicate in (*_TIES, PL.onBehalfOf, PL.releasedBy)}
         linked = (iri for (_, predicate), values in self._values.items() if predicate in linking for iri in values)
-        self._refs = Catalogue(workspace.archive).refs(filter(None, map(self._names.id, linked)))
+        self._refs = Catalogue(contents.archive).refs(filter(None, map(self._names.id, linked)))
 
     def summary(self, thing_id: str, articles: int) -> Summary:
         node = str(self._names.iri(thing_id))

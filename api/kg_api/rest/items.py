@@ -9,11 +9,10 @@ from urllib.parse import quote, urlencode
 import pyoxigraph as ox
 
 from kg.errors import StoreError
+from kg.interface.web import THING_KINDS, View
 from kg.rdf import OA, PL, RDFS, SCHEMA
 from kg.rdf.terms import concept
 from kg.records import Function, ReleaseKind, Status
-from kg.store.views.lookup import KINDS
-from kg.store.workspace import Workspace
 from kg_api.rest.models import COLLECTIONS, From, Item, Person, Sourced
 
 Record = dict[str, Any]
@@ -50,11 +49,12 @@ def _lists(model: type[Item]) -> set[str]:
     return {name for name, field in model.model_fields.items() if get_origin(field.annotation) is list}
 
 
-class Reader:
-    def __init__(self, workspace: Workspace, api_url: str, *, full_text: bool = True) -> None:
+class ItemBuilder:
+    def __init__(self, view: View, api_url: str, *, full_text: bool = True) -> None:
         self._withheld = () if full_text else (str(SCHEMA.articleBody),)
-        self._graph, self._names, self._api_url = workspace.graph, workspace.names, api_url
-        self._index, self._mentions = workspace.projection.index, workspace.projection.mentions
+        self._view = view
+        self._names = view.names
+        self._api_url = api_url
         self._links: dict[str, Record] = {}
 
     def item(self, collection: str, node_id: str) -> Item:
@@ -65,14 +65,14 @@ class Reader:
         return self._items(collection, ids, brief=True)
 
     def _items(self, collection: str, ids: Sequence[str], *, brief: bool) -> list[Item]:
-        model, shared = COLLECTIONS[collection].model, COLLECTIONS[collection].kinds[0] in KINDS
+        model, shared = COLLECTIONS[collection].model, COLLECTIONS[collection].kinds[0] in THING_KINDS
         nodes = [str(self._names.iri(node_id)) for node_id in ids]
         forwards, backwards = _fields(model, False), _fields(model, True)
         own = self._about(nodes, [_LABEL, _TENURE, *forwards] if shared else [])
         if missing := [node for node in nodes if not own[node][_LABEL]]:
             raise StoreError(f"the graph has lost {missing[0]}. Restart the server, which writes the graph anew.")
         pointers: Described = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, node, _ in self._graph.pointing_at(nodes, list(backwards)):
+        for subject, predicate, node, _ in self._view.pointing_at(nodes, list(backwards)):
             pointers[_text(node)][_text(predicate)].append(subject)
         omitted = {node: _cut_short(pointers[node], backwards) if brief else {} for node in nodes}
         sides = ((own, forwards), (pointers, backwards))
@@ -98,14 +98,14 @@ class Reader:
 
     def _about(self, nodes: Iterable[str], predicates: Sequence[str] = ()) -> Described:
         described: Described = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, value, _ in self._graph.about(nodes, predicates):
+        for subject, predicate, value, _ in self._view.about(nodes, predicates):
             described[_text(subject)][_text(predicate)].append(value)
         return described
 
     def _look_up(self, iris: Iterable[str]) -> None:
         """Makes a link to each that has a label."""
         wanted = [iri for iri in iris if iri not in self._links and iri.startswith(self._names.base)]
-        for subject, _, label, _ in self._graph.about(wanted, [_LABEL]):
+        for subject, _, label, _ in self._view.about(wanted, [_LABEL]):
             self._links[_text(subject)] = self._identity(_text(subject)) | {"label": _text(label)}
 
     def _record(self, model: type[Item], said: dict[str, list[Any]], fields: dict[str, str]) -> Record:
@@ -128,7 +128,7 @@ class Reader:
         shown: dict[str, list[str]] = {}
         for node, record in records.items():
             if claims is None:
-                ids, record["evidence_total"] = self._index.passages(self._names.id(node) or "", limit)
+                ids, record["evidence_total"] = self._view.passages(self._names.id(node) or "", limit)
                 shown[node] = [str(self._names.iri(passage)) for passage in ids]
             else:
                 record["evidence_total"] = len(claims[node][_EVIDENCE])
@@ -171,7 +171,7 @@ class Reader:
 
     def _articles_of(self, roles: Iterable[Any]) -> list[str]:
         first = sorted(map(_text, roles))[:_REPORTS_OF_A_TENURE]
-        articles = self._mentions.articles_of(role.rpartition("/")[2] for role in first)
+        articles = self._view.articles_of(role.rpartition("/")[2] for role in first)
         return sorted(str(self._names.iri(f"article/{article}")) for article in articles)
 
     def _identity(self, iri: str, collection: str | None = None) -> Record:

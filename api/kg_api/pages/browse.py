@@ -6,9 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 
-from kg.store.views.summaries import summaries
 from kg_api import service
-from kg_api.dependencies import OpenWorkspace
+from kg_api.dependencies import ServerBackend
 from kg_api.pages import rendering
 from kg_api.pages.lists import TITLES, PageNumber, best_matches, listing
 
@@ -21,12 +20,12 @@ _ON_THE_HOME_PAGE = 6
 
 
 @router.get("/")
-def home(request: Request, workspace: OpenWorkspace) -> Response:
+def home(request: Request, backend: ServerBackend) -> Response:
     if not rendering.wants_page(request, "application/json"):
         return JSONResponse(service.addresses(request), headers={"Vary": "Accept"})
-    with workspace.lock:
-        exchanges = listing(workspace, "exchanges", 5 * _ON_THE_HOME_PAGE)
-        lists = {name: listing(workspace, name, 4) for name in ("articles", "talks", "agreements")}
+    with backend.read() as view:
+        exchanges = listing(view, "exchanges", 5 * _ON_THE_HOME_PAGE)
+        lists = {name: listing(view, name, 4) for name in ("articles", "talks", "agreements")}
     # Those with progress to show come before those that are only talked of.
     counted = [each for each in exchanges.items if any(score.released or score.agreed for score in each.scores)]
     recent = (counted + [each for each in exchanges.items if each not in counted])[:_ON_THE_HOME_PAGE]
@@ -34,13 +33,13 @@ def home(request: Request, workspace: OpenWorkspace) -> Response:
 
 
 @router.get("/search")
-def search(request: Request, workspace: OpenWorkspace, q: Words = "") -> Response:
-    with workspace.lock:
-        found = {name: best_matches(workspace, name, q, size) for name, size in _SEARCHED.items() if q.strip()}
+def search(request: Request, backend: ServerBackend, q: Words = "") -> Response:
+    with backend.read() as view:
+        found = {name: best_matches(view, name, q, size) for name, size in _SEARCHED.items() if q.strip()}
         groups = {name: group for name, group in found.items() if group.total}
         # An exchange is often remembered by a captive, whom its label does not name.
         person = groups["people"].items[0] if "people" in groups and "exchanges" not in groups else None
-        nearby = listing(workspace, "exchanges", 12, about=person.id) if person else None
+        nearby = listing(view, "exchanges", 12, about=person.id) if person else None
     if nearby:
         nearby = replace(nearby, items=sorted(nearby.items, key=lambda exchange: -exchange.articles)[:3])
     context = {"q": q.strip(), "groups": groups.values(), "person": person, "nearby": nearby}
@@ -49,15 +48,15 @@ def search(request: Request, workspace: OpenWorkspace, q: Words = "") -> Respons
 
 @router.get("/browse/{collection}")
 def browse(
-    request: Request, workspace: OpenWorkspace, collection: str, q: Words = "", about: str = "", page: PageNumber = 1
+    request: Request, backend: ServerBackend, collection: str, q: Words = "", about: str = "", page: PageNumber = 1
 ) -> Response:
     if collection not in TITLES:
         raise HTTPException(404, f"there is no list of {collection!r}")
-    with workspace.lock:
-        present = workspace.projection.resolve(about) if about else None
+    with backend.read() as view:
+        present = view.resolve(about) if about else None
         if about and not present:
             raise HTTPException(404, f"nothing in the store has the id {about!r}")
-        subject = summaries(workspace, [present])[0] if present else None
+        subject = view.summaries([present])[0] if present else None
         words = "" if subject else q.strip()
-        found = listing(workspace, collection, 36, page, about=present, words=words)
+        found = listing(view, collection, 36, page, about=present, words=words)
     return rendering.page(request, "browse", {"found": found, "q": words, "subject": subject})

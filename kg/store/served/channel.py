@@ -1,7 +1,8 @@
-"""How other processes on this machine reach the server that owns a store.
+"""How other processes on this machine reach the server that has a store open.
 
-They exchange lines of JSON on a loopback port. The port and a key are in a file that only the store's owner can read.
-It is apart from HTTP, so that no proxy exposes it, and no setting for the public (a token, no full text) applies to it.
+They exchange lines of JSON on a loopback port. The port and a key are in a file that only the
+server's user can read. This is apart from HTTP, so that no proxy exposes it, and no setting for
+the public (a token, no full text) applies to it.
 """
 
 import json
@@ -37,8 +38,8 @@ def _while_connected() -> Iterator[None]:
         raise _Gone("the server that holds the store has stopped. Run the command again.") from None
 
 
-class Line:
-    """One connection, from either end."""
+class Peer:
+    """The process at the other end of one connection."""
 
     def __init__(self, connection: socket.socket, stream: BufferedIOBase) -> None:
         self.connection, self._stream = connection, stream
@@ -49,9 +50,10 @@ class Line:
 
     def receive(self) -> Any:
         with _while_connected():
-            if not (line := self._stream.readline()).endswith(b"\n"):
+            text = self._stream.readline()
+            if not text.endswith(b"\n"):
                 raise ConnectionResetError
-        return json.loads(line)
+        return json.loads(text)
 
     def result(self) -> Any:
         reply = self.receive()
@@ -75,19 +77,19 @@ class Channel:
             return None
 
     @contextmanager
-    def open(self) -> Iterator[Line]:
+    def open(self) -> Iterator[Peer]:
         with ExitStack() as stack:
             with _while_connected():
                 connection = stack.enter_context(socket.create_connection((_LOOPBACK, self._port), _GREETING_SECONDS))
                 connection.sendall(self._key.encode())
-            line = Line(connection, stack.enter_context(connection.makefile("rb")))
-            line.result()
+            peer = Peer(connection, stack.enter_context(connection.makefile("rb")))
+            peer.result()
             connection.settimeout(None)
-            yield line
+            yield peer
 
 
 @contextmanager
-def listening(address: Path, handle: Callable[[Line], None]) -> Iterator[None]:
+def listening(address: Path, handle: Callable[[Peer], None]) -> Iterator[None]:
     """Calls `handle`, on a thread of its own, for each connection that opens with the key."""
     key = secrets.token_hex(32)
 
@@ -98,7 +100,7 @@ def listening(address: Path, handle: Callable[[Line], None]) -> Iterator[None]:
             with suppress(OSError, _Gone):
                 if secrets.compare_digest(self.rfile.read(len(key)), key.encode()):
                     self.connection.settimeout(None)
-                    _serve(Line(self.connection, self.rfile), handle)
+                    _serve(Peer(self.connection, self.rfile), handle)
 
     with ThreadingTCPServer((_LOOPBACK, 0), Handler) as server:
         server.daemon_threads = True
@@ -112,12 +114,12 @@ def listening(address: Path, handle: Callable[[Line], None]) -> Iterator[None]:
             server.shutdown()
 
 
-def _serve(line: Line, handle: Callable[[Line], None]) -> None:
-    line.send({"result": None})
+def _serve(peer: Peer, handle: Callable[[Peer], None]) -> None:
+    peer.send({"result": None})
     try:
-        handle(line)
+        handle(peer)
     except ParleyError as error:
-        line.send({"error": type(error).__name__, "message": str(error)})
+        peer.send({"error": type(error).__name__, "message": str(error)})
     except Exception:
         logging.getLogger(__name__).exception("A command from another process failed.")
-        line.send({"error": StoreError.__name__, "message": "the server that holds the store failed: see its log"})
+        peer.send({"error": StoreError.__name__, "message": "the server that holds the store failed: see its log"})

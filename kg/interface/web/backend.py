@@ -1,0 +1,167 @@
+"""What a server does with its store: reads, writes, extraction, queries and exports."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from threading import Event
+from typing import Any
+
+from kg.build.posting import Outcome, add_all, articles_in
+from kg.export import claims, exporting
+from kg.export.options import ExportOptions
+from kg.export.writers import spreadsheet
+from kg.interface.store import Store
+from kg.interface.web.view import View
+from kg.records import Article, Claims
+from kg.records.corrections import Correction
+from kg.resources import ONTOLOGY
+from kg.store.archive import Action
+from kg.store.corrections.file import as_json
+from kg.store.index.catalogue import Catalogue, Ref
+from kg.store.queries import examples
+from kg.store.queries.answers import Answer, Question
+from kg.store.queries.engine import check_size
+from kg.store.queries.guarded import GuardedQueries
+from kg.store.queries.workers.worker import Limits
+from kg.store.remote.graph import RemoteGraph
+from kg.store.served.server import serve_other_processes
+
+
+@dataclass(frozen=True)
+class ChangeLog:
+    """One page of the log of changes."""
+
+    entries: list[tuple[int, str, Action]]
+    """The number of each change, the id of its article, and what happened."""
+    total: int
+    """How many changes there are on this page and after it."""
+    latest: int
+    """The number of the last change of all."""
+    name: str
+    """A restored store's log has another name, since it gives out the same numbers again."""
+
+
+class Backend:
+    """Serves an open store, also to other commands on this machine, until the store is closed.
+
+    `limits` apply to each query. Without `full_text`, queries cannot see the articles' text.
+    Any method may be called from any thread, and may block.
+    """
+
+    ontology_file = ONTOLOGY / "parley.ttl"
+
+    def __init__(self, store: Store, limits: Limits, *, full_text: bool) -> None:
+        self._store = store
+        self._local = store._local
+        self._view = View(self._local.contents)
+        self._queries = GuardedQueries(self._local, limits, full_text=full_text)
+        self._local.services.callback(self._queries.close)
+        serve_other_processes(self._local)
+
+        graph = self._local.contents.graph
+        self.endpoint = graph.url if isinstance(graph, RemoteGraph) else None
+        """The address of the SPARQL server that holds the graph, if one does."""
+        self.folder = self._local.layout.folder
+        self.names = self._local.names
+
+    # Reads
+
+    @contextmanager
+    def read(self) -> Iterator[View]:
+        """A view in which all reads agree. Writes wait meanwhile, so render after the block."""
+        with self._local.lock:
+            self._finish_failed_write()
+            yield self._view
+
+    def changes(self, since: int, limit: int) -> ChangeLog:
+        """The changes after this number, oldest first. Each is already visible to other reads."""
+        archive = self._local.archive
+        with self._local.lock:
+            self._local.publish()
+            total, latest = archive.count_changes(since)
+            return ChangeLog(archive.changes_after(since, limit), total, latest, archive.history())
+
+    def corrections(self) -> list[dict[str, Any]]:
+        """As `Store.corrections`."""
+        return self._store.corrections()
+
+    def require_ready(self) -> None:
+        """Raises if the graph cannot catch up with the archive, or a SPARQL server has lost it."""
+        self._finish_failed_write()
+        if not self._local.lock.acquire(blocking=False):
+            return  # A write is under way, and has made the same check.
+        try:
+            self._local.require_graph()
+        finally:
+            self._local.lock.release()
+
+    def _finish_failed_write(self) -> None:
+        """After a full disk, an error is better than an answer from half of a write."""
+        if self._local.contents.projection.behind:
+            self._local.publish()
+
+    # Writes and extraction
+
+    def parse_articles(self, records: Sequence[Mapping[str, str | None]]) -> list[Article]:
+        """Each as it would be stored. The error names every record that cannot be read."""
+        return articles_in(records)
+
+    def add(self, articles: Sequence[Article]) -> list[Outcome]:
+        """Extracts and stores all of the articles, or none."""
+        local = self._store._local  # Raises if the store has been closed.
+        local.reload_corrections()
+        return add_all(local, self._store._extractor(), articles)
+
+    def remove(self, article_id: str) -> None:
+        self._store.remove(article_id)
+
+    def correct(self, correction: Correction) -> dict[str, Any]:
+        """As `Store.correct`."""
+        return self._store.correct(as_json(correction))
+
+    def extract(self, article: Article) -> tuple[Article, Claims]:
+        """The article as it would be stored, and what it says. Nothing is stored."""
+        (parsed,) = articles_in([asdict(article)])
+        return parsed, self._store._extractor().claims(parsed)
+
+    def extract_json(self, article: Article) -> claims.Json:
+        """The same, as `kg extract` prints it."""
+        return claims.as_json(*self.extract(article))
+
+    # Queries
+
+    def check_query(self, sparql: str) -> None:
+        """Refuses a query that is too long or too deep. This is quick, and never blocks."""
+        check_size(sparql)
+
+    def query(self, question: Question, abandoned: Event) -> Answer:
+        """Answers in a worker process, within the limits. Setting `abandoned` stops the query."""
+        return self._queries.answer(question, abandoned)
+
+    def example_queries(self) -> dict[str, tuple[str, str]]:
+        """For each example's name, the question that it answers and its SPARQL."""
+        texts = examples.example_queries()
+        return {name: (examples.question(text), text) for name, text in texts.items()}
+
+    def identify(self, texts: Iterable[str]) -> dict[str, Ref]:
+        """The item that each text of a result stands for: by its IRI, an article's id or its label.
+
+        Like a query, this does not wait for the store's lock.
+        """
+        catalogue = Catalogue(self._local.archive)
+        node_ids = {text: self.names.id(text) or f"article/{text}" for text in texts}
+        refs = catalogue.refs(node_ids.values())
+        found = {label: Ref(node_id, label) for label, node_id in catalogue.named(node_ids).items()}
+        return found | {text: refs[each] for text, each in node_ids.items() if each in refs}
+
+    # Exports
+
+    @contextmanager
+    def export(self, options: ExportOptions) -> Iterator[Iterator[bytes]]:
+        """The pieces of an export. They come from a snapshot, so writes do not wait."""
+        with self._local.snapshot() as contents:
+            yield exporting.chunks(contents, options)
+
+    def csv(self, columns: Sequence[str], rows: Iterable[Sequence[spreadsheet.Cell]]) -> bytes:
+        """Any table, written as the exports write theirs."""
+        return b"".join(spreadsheet.document(columns, rows))

@@ -1,0 +1,51 @@
+"""What a recorded correction does now: whether it still applies, and which names it changes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from kg.errors import CorrectionError, NotFoundError
+from kg.link.corrections import amended, ends_of, merges_parties, misfit
+from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Reject, Undo
+from kg.store.contents import Contents
+from kg.store.corrections.file import as_json
+from kg.store.views import lookup
+
+
+def names_changed_by(correction_id: str, corrections: Sequence[Correction]) -> tuple[str, ...]:
+    """The names that a correction adds to the gazetteer, or takes out of it."""
+    match next(each for each in corrections if each.id == correction_id):
+        case Undo() as undo:
+            return names_changed_by(undo.correction, corrections)
+        case AddParty() as party:
+            return (party.label, *party.aliases)
+        case AddAlias() as alias:
+            return (alias.alias,)
+    return ()
+
+
+def with_state(contents: Contents, correction: Correction) -> dict[str, Any]:
+    """As JSON, with its `state`: "applied", "undone", or "stale" with the `problem` behind that."""
+    if correction.id in contents.projection.corrections.undone:
+        return as_json(correction) | {"state": "undone", "problem": None}
+    problem = misfit(correction) or _problem(contents, correction)
+    return as_json(correction) | {"state": "stale" if problem else "applied", "problem": problem}
+
+
+def _problem(contents: Contents, correction: Correction) -> str | None:
+    projection = contents.projection
+    parties = projection.corrections.parties
+    try:
+        if isinstance(correction, Reject | Amend):
+            claim = lookup.claim(contents, correction.claim)
+            if isinstance(correction, Amend):
+                amended(claim, correction, parties)
+    except (NotFoundError, CorrectionError) as error:
+        return str(error)
+    if isinstance(correction, AddAlias) and correction.party not in parties.known:
+        return f"{correction.party!r} is not a known party"
+    if merges_parties(correction) and not projection.resolve(correction.into):
+        return f"no article in the store mentions {correction.thing} or {correction.into}"
+    for keys in ends_of(correction):
+        if not any(projection.mentions.at(key, "block") for key in keys):
+            return f"no article in the store still has the mention {keys[0]}"
+    return None
