@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from kg.read.draft import File
 from kg.read.formats.fields import Fields
 from kg.read.problem import NotAnArticle
-from kg.read.text.decoding import decode, is_binary
+from kg.read.text.charset import EncodingError, head_text
 
 _SIGNATURES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"PK\x05\x06": "zip", b"%PDF-": "pdf", b"WARC/": "warc"}
 _UNREAD = {
@@ -34,6 +34,7 @@ _BY_MEDIA_TYPE = {"text/html": "page", "text/markdown": "markdown", "text/csv": 
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?!html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
 _FEED = re.compile(rf"{_PROLOGUE}<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", re.DOTALL)
 _PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body|meta|article|div|p|h1)[\s>]", re.DOTALL | re.I)
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 
 
@@ -54,14 +55,21 @@ def detect(file: File) -> str:
         raise NotAnArticle("the file is empty")
     suffix = _suffix(file.name).lower()
     named = _BY_SUFFIX.get(suffix) or _BY_MEDIA_TYPE.get(file.media_type)
-    text = decode(head, file.charset).lstrip()
+    try:
+        text = head_text(file.stream, file.charset).lstrip()
+    except EncodingError:
+        text = head.decode("ascii", "replace").lstrip()  # Enough to tell the format.
     if named in ("pdf", "zip", "warc") and not _PAGE.match(text):
         return named  # Its reader says how it is broken.
-    if is_binary(text):
+    if _is_binary(text):
         raise NotAnArticle("a binary file")
     if suffix and not named and not file.chosen and not _PAGE.match(text):
         raise NotAnArticle(f"{suffix} is not a format of articles; name the file itself to read it as text")
     return _text_format(text, named, file)
+
+
+def _is_binary(text: str) -> bool:
+    return len(_CONTROL_CHARACTER.findall(text)) > 2 + len(text) // 50
 
 
 def _suffix(name: str) -> str:

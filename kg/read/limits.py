@@ -1,5 +1,6 @@
 """How much input Parley accepts. All are far above real news, and docs/inputs.md states each."""
 
+from collections.abc import Iterator
 from typing import IO
 
 from kg.errors import InputError
@@ -27,6 +28,18 @@ def whole(stream: IO[bytes]) -> bytes:
     data = stream.read(MAX_DOCUMENT_BYTES + 1)
     check_document_size(len(data))
     return data
+
+
+def lines(text: IO[str]) -> Iterator[str]:
+    """Each line. One that is over the limit is cut just past it, and its rest is dropped."""
+    blank_lines = 0
+    while line := text.readline(MAX_RECORD_CHARACTERS + 1):
+        blank_lines = blank_lines + 1 if line.isspace() else 0
+        if blank_lines > MAX_BLANK_LINES:
+            raise InputError(f"more blank lines in a row than the limit of {MAX_BLANK_LINES:,}")
+        yield line
+        while len(line) > MAX_RECORD_CHARACTERS and not line.endswith(("\n", "\r")):
+            line = text.readline(MAX_RECORD_CHARACTERS + 1)
 
 
 def check_document_size(size: int) -> None:

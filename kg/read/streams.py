@@ -58,6 +58,24 @@ class _View(io.RawIOBase):
         return size
 
 
+class Chunks(io.RawIOBase):
+    """The chunks of an iterator as one stream."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._unread = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._unread = self._unread or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._unread))
+        buffer[:size] = self._unread[:size]
+        self._unread = self._unread[size:]
+        return size
+
+
 def buffered(stream: Any, allowance: Allowance | None = None) -> io.BufferedReader:
     """A stream whose `peek` shows its head. Give the allowance if reading it unpacks something."""
     return io.BufferedReader(_View(stream, allowance), HEAD_BYTES)

@@ -12,9 +12,9 @@ from kg.errors import InputError
 from kg.read.draft import File, Item
 from kg.read.formats.fields import Fields
 from kg.read.formats.tables import HEADER_ROWS, Row, drafts_from_rows, header_score
-from kg.read.limits import MAX_RECORD_CHARACTERS, too_long
+from kg.read.limits import MAX_RECORD_CHARACTERS, lines, too_long
 from kg.read.problem import Problem
-from kg.read.text.decoding import as_text, decode, lines
+from kg.read.text.charset import as_text, head_text
 
 _DELIMITERS = ",;\t|"
 
@@ -25,7 +25,7 @@ class _BrokenRow(InputError):
 
 def read_delimited(file: File) -> Iterator[Item]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_CHARACTERS))
-    delimiter, width = _layout(decode(file.stream.peek(), file.charset), Fields(file.columns))
+    delimiter, width = _layout(head_text(file.stream, file.charset), Fields(file.columns))
     source = _Lines(lines(as_text(file.stream, file.charset)))
     yield from drafts_from_rows(_rows(source, delimiter, width, file.where), file)
 

@@ -15,7 +15,7 @@ from kg.read.formats.furniture import is_pointer
 from kg.read.formats.markup import fragment_text
 from kg.read.limits import whole
 from kg.read.problem import NotAnArticle, Notice, Problem
-from kg.read.text.decoding import decode
+from kg.read.text.charset import decode
 from kg.read.web.addresses import without_tracking
 from kg.records import digest
 

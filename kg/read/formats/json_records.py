@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from kg.errors import InputError
 from kg.read.draft import Draft, File, Item
 from kg.read.formats.fields import Fields
-from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, too_long
+from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, lines, too_long
 from kg.read.problem import NotAnArticle, Problem
-from kg.read.text.decoding import as_text, lines
+from kg.read.text.charset import as_text
 
 ASIDE = r"(?://|#|```).*"  # Comments, and the fence around what was copied from a chat.
 DECODER = json.JSONDecoder(strict=False)  # People paste text with its line breaks into a string.
@@ -37,6 +37,7 @@ def _parse(line: str) -> object:
     if len(line) > MAX_RECORD_CHARACTERS:
         raise too_long()
     try:
+        # Files that were joined into one have a byte order mark at the start of each part.
         return DECODER.decode(line.strip().lstrip("\ufeff").removesuffix(","))
     except ValueError as error:
         raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from None

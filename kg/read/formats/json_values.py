@@ -16,7 +16,7 @@ from kg.read.formats.fields import Fields
 from kg.read.formats.json_records import ASIDE, DECODER, items_in, search, too_deep
 from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, too_long
 from kg.read.problem import NotAnArticle, Problem
-from kg.read.text.decoding import as_text
+from kg.read.text.charset import as_text
 
 _GAP = re.compile(rf"(?:[\s,]+|{ASIDE})*+")
 _MAX_LOOSE_KEYS = 100

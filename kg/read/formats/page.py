@@ -16,7 +16,7 @@ from kg.read.formats.markup import Element, paragraphs, parse_html, text_of
 from kg.read.formats.page_facts import page_facts
 from kg.read.limits import MAX_RECORD_CHARACTERS, too_long, whole
 from kg.read.problem import NotAnArticle
-from kg.read.text.decoding import decode
+from kg.read.text.charset import decode
 from kg.read.text.heading import take_heading
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")

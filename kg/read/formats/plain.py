@@ -8,7 +8,7 @@ from dataclasses import replace
 from kg.read.draft import Draft, File
 from kg.read.formats.fields import Fields
 from kg.read.limits import MAX_CHARACTERS, too_long
-from kg.read.text.decoding import as_text
+from kg.read.text.charset import as_text
 from kg.read.text.heading import take_heading
 from kg.read.text.normalise import clean
 from kg.read.text.wrapping import ends_sentence, joint
@@ -45,7 +45,7 @@ def _with_front_matter(file: File) -> Draft:
     text = as_text(file.stream, file.charset).read(2 * MAX_CHARACTERS + 1)
     if len(text) > 2 * MAX_CHARACTERS:
         raise too_long()
-    text = re.sub(r"\r\r?\n?" if "\n" in text else "\r", "\n", text).lstrip("\ufeff").replace("\0", "")
+    text = re.sub(r"\r\r?\n?" if "\n" in text else "\r", "\n", text).replace("\0", "")
     match = _FRONT_MATTER.match(text)
     # Rules above and below a paragraph look like the fences of front matter.
     if not match or _PARAGRAPH.search(match[2]) or not (record := _front_matter(match[1], match[2])):
