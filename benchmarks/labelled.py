@@ -7,6 +7,7 @@ import gzip
 import importlib.util
 import json
 import os
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ DATA = Path(os.environ.get("KG_EVALUATION_DATA", Path(__file__).parents[2] / "sh
 Labels = dict[str, Any]
 
 
+@cache
 def scorer() -> ModuleType:
     spec = importlib.util.spec_from_file_location("score", DATA / "eval/score.py")
     assert spec and spec.loader
@@ -27,13 +29,14 @@ def scorer() -> ModuleType:
 
 
 def labelled(name: str) -> list[tuple[Article, Labels]]:
-    """One of `train`, `check`, `quotes`, `topical` and `practice`."""
+    """One of `train`, `train2`, `check`, `check2`, `quotes`, `topical` and `practice`."""
     if name == "topical":
         articles, labels = DATA / "corpus/topical.jsonl.gz", Path(__file__).with_name("topical.labels.jsonl")
     elif name == "practice":
         articles, labels = Path(__file__).with_name("practice.jsonl"), Path(__file__).with_name("practice.labels.jsonl")
     else:
-        articles, labels = DATA / f"eval/{name}.jsonl", DATA / f"eval/{name}.labels.jsonl"
+        suffix = "jsonl.gz" if name in ("train2", "check2") else "jsonl"
+        articles, labels = DATA / f"eval/{name}.{suffix}", DATA / f"eval/{name}.labels.{suffix}"
     by_id = {record["id"]: record for record in _records(articles)}
     return [(_article(by_id[record["id"]]), record) for record in _records(labels)]
 

@@ -5,8 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from kg.rdf.labels import label
-from kg.records import Article, Claim, Claims, Event
+from kg.records import Article, Claims
 
 
 def explain(article: Article, claims: Claims) -> Text:
@@ -19,14 +18,8 @@ def explain(article: Article, claims: Claims) -> Text:
         for claim in group:
             # Where the words are a name and a title, they are joined by a colon.
             sentence.highlight_regex("|".join(map(re.escape, filter(None, claim.words.split(": ")))), "bold yellow")
-            lines.append(Text.assemble(f"  - {_summary(claim)} ", (f"[{claim.rule}]", "dim")))
+            lines.append(Text.assemble(f"  - {claim.label} ", (f"[{claim.rule}]", "dim")))
     if claims.unread:
         lines.append(Text("\nThese look like a release, but gave no claim:", "bold"))
         lines += (Text(f"  ? {passage.text}") for passage in claims.unread)
     return Text("\n").join([*lines, Text()])
-
-
-def _summary(claim: Claim) -> str:
-    if isinstance(claim, Event):
-        return f"{claim.kind.capitalize()}: {' and '.join(party.label for party in claim.parties)} ({claim.status})"
-    return label(claim)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 
+from kg.export.claims import keys_of, plain_values
 from kg.export.scope import Scope, batched
 from kg.export.writers.spreadsheet import Cell
 from kg.ledger.figures import figures
-from kg.records import Actor, Article, Release, Role, Statement, Tie
+from kg.records import NODE_TYPES, Actor, Article, Claim, Release, Role, Statement, Tie, fields_of
 from kg.records.ledger import Dispute, Figure, Handover, Use
 from kg.store.index.catalogue import Ref
 from kg.store.views.articles import LinkedArticle, claims_in_context, linked_article
@@ -15,7 +16,8 @@ from kg.store.views.summaries import summaries
 Row = dict[str, Cell]
 
 _SOURCE = "quote article headline publisher published url"
-_COLUMNS = {
+# These keep their places. The columns of a claim's other fields follow those of the source.
+_FIRST_COLUMNS = {
     "releases": "id status kind count min max count_wording captives named released_by released_to inferred "
     "date date_wording condition exception according_to exchange exchange_id",
     "ledgers": "id exchange exchange_id released_by released_to figure min max date derived superseded claims",
@@ -26,65 +28,49 @@ _COLUMNS = {
 
 
 def table(name: str, scope: Scope) -> tuple[list[str], Iterator[list[Cell]]]:
-    columns = f"{_COLUMNS[name]} {_SOURCE}".split()
-    rows = (
-        _ledgers(scope) if name == "ledgers" else _agreements(scope) if name == "agreements" else _claims(name, scope)
-    )
+    columns = _columns(name)
+    if name == "ledgers":
+        rows = _ledgers(scope)
+    elif name == "agreements":
+        rows = _agreements(scope)
+    else:
+        rows = _claims(name, scope)
     return columns, ([row.get(column) for column in columns] for row in rows)
+
+
+def _columns(name: str) -> list[str]:
+    columns = f"{_FIRST_COLUMNS.get(name, 'id')} {_SOURCE}".split()
+    for field in fields_of(NODE_TYPES[name]) if name in NODE_TYPES else ():
+        if field.in_tables:
+            columns += keys_of(field, field.column)
+    return list(dict.fromkeys(columns))
 
 
 def _claims(collection: str, scope: Scope) -> Iterator[Row]:
     for ids in batched(scope.ids(collection), 1000):
         for claim, found in claims_in_context(scope.contents, ids):
-            row = _source(claim.evidence.text, found.article) | {"id": f"{type(claim).__name__.lower()}/{claim.id}"}
-            match claim:
-                case Release():
-                    yield row | _release(claim, found)
-                case Role():
-                    yield row | _role(claim, found)
-                case Statement():
-                    yield row | _statement(claim, found)
+            yield _claim(claim, found) | _links(claim, found) | _source(claim.evidence.text, found.article)
 
 
-def _release(release: Release, found: LinkedArticle) -> Row:
-    count, when, exchange = release.quantity, release.when, found.things.get(release.id)
-    inferred = {"released_by": release.by_inferred, "released_to": release.to_inferred}
-    row: Row = {
-        "status": release.status,
-        "kind": release.kind,
-        "captives": release.captives,
-        "named": _names(found, *release.named),
-        "released_by": _names(found, release.by),
-        "released_to": _names(found, release.to),
-        "inferred": "; ".join(column for column, guessed in inferred.items() if guessed),
-        "condition": release.condition,
-        "exception": release.exception,
-        "according_to": _names(found, release.source),
-    }
-    if count:
-        row |= {"count": count.value, "min": count.minimum, "max": count.maximum, "count_wording": count.wording}
-    if when:
-        row |= {"date": when.value, "date_wording": when.wording}
-    return row | _named("exchange", exchange)
+def _claim(claim: Claim, found: LinkedArticle) -> Row:
+    fields = fields_of(type(claim))
+    values = {"inferred": [field.column for field in fields if field.is_inferred(claim)]}
+    for field in fields:
+        values |= plain_values(field.column, field, claim, partial(_name, found))
+    row = {name: "; ".join(map(str, value)) if isinstance(value, list) else value for name, value in values.items()}
+    return {**row, "id": f"{claim.kind_name()}/{claim.id}"}
 
 
-def _role(role: Role, found: LinkedArticle) -> Row:
-    return _named("holder", found.who(role.holder)) | {
-        "function": role.function,
-        "title": role.title,
-        "on_behalf_of": _names(found, role.principal),
-        "former": role.former,
-        "inferred": "on_behalf_of" if role.inferred else None,
-    }
-
-
-def _statement(statement: Statement, found: LinkedArticle) -> Row:
-    return _named("speaker", found.who(statement.speaker)) | {
-        "party": _names(found, statement.speaker.side),
-        "text": statement.text,
-        "direct": statement.direct,
-        "outlet": statement.outlet,
-    }
+def _links(claim: Claim, found: LinkedArticle) -> Row:
+    """The columns that come from linking, and not from the claim's own fields."""
+    match claim:
+        case Release():
+            return _named("exchange", found.things.get(claim.id))
+        case Role():
+            return _named("holder", found.who(claim.holder))
+        case Statement():
+            return _named("speaker", found.who(claim.speaker)) | {"party": _name(found, claim.speaker.side)}
+    return {}
 
 
 def _ledgers(scope: Scope) -> Iterator[Row]:
@@ -147,8 +133,9 @@ def _named(column: str, ref: Ref | None) -> Row:
     return {column: ref.label, f"{column}_id": ref.id} if ref else {}
 
 
-def _names(found: LinkedArticle, *actors: Actor | None) -> str:
-    return _labels([ref for actor in actors if (ref := found.who(actor))])
+def _name(found: LinkedArticle, actor: Actor | None) -> str:
+    ref = found.who(actor)
+    return ref.label if ref else ""
 
 
 def _labels(refs: Sequence[Ref]) -> str:

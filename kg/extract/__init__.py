@@ -1,7 +1,7 @@
-"""Articles in, claims out: a pure function of the article, the rules, the known parties and the spaCy pipeline.
+"""Articles in, claims out: a pure function of the article, the reader, the known parties and the spaCy pipeline.
 
-`text` parses and matches, `cast` works out who is meant, `claims` has one extractor for each kind of claim, and
-`rules` holds the English that all three match.
+`nlp` parses and matches, `entities` works out who is meant, one of the `readers` points at what the article says, and
+`grounding` makes the claims. `patterns` holds the English that they match.
 """
 
 from kg.extract.extractor import Extractor

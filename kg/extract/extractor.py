@@ -1,12 +1,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg.extract.nlp import pipeline
+from kg.extract.readers import DEFAULT_READER, check_reader, load_reader
 from kg.gazetteer import KnownParty, known_parties
 from kg.records import Article, Claims, digest
 
@@ -18,16 +20,27 @@ _PIPELINE = Lock()
 
 
 class Extractor:
-    """Imports the rules and loads its pipeline at the first article, so that unchanged input costs neither.
+    """Imports its reader and loads its pipeline at the first article, so that unchanged input costs neither.
 
     `parties` are added to the known ones, or replace those with their id. `known_groups=False` hides the known armed
-    groups, to measure how extraction does where no list helps.
+    groups, to measure how extraction does where no list helps. `reader` is one of `READERS`.
     """
 
     def __init__(
-        self, model: str | None = None, *, parties: Sequence[KnownParty] = (), known_groups: bool = True
+        self,
+        model: str | None = None,
+        *,
+        parties: Sequence[KnownParty] = (),
+        known_groups: bool = True,
+        reader: str = DEFAULT_READER,
     ) -> None:
         self.model, self.parties, self.known_groups = model, tuple(parties), known_groups
+        self.reader = check_reader(reader)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """With the model, the arguments that make the same extractor in another process."""
+        return {"parties": self.parties, "known_groups": self.known_groups, "reader": self.reader}
 
     @cached_property
     def folder(self) -> Path:
@@ -49,7 +62,7 @@ class Extractor:
         """Changes with anything that could change what an article says."""
         files = [path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".toml", ".json")]
         sources = (path.read_text("utf-8") for path in sorted(files))
-        return digest(pipeline.pipeline_name(self.folder), repr(self._all_parties), *sources)
+        return digest(pipeline.pipeline_name(self.folder), self.reader, repr(self._all_parties), *sources)
 
     def load(self) -> None:
         """Loads the pipeline ahead of the first article."""
@@ -63,7 +76,10 @@ class Extractor:
 
     def claims(self, article: Article) -> Claims:
         """What a normalised article says."""
-        from kg.extract.readers.rules import find_claims
+        from kg.extract.grounding import ground
+        from kg.extract.unread import unread_sentences
 
         with _PIPELINE:
-            return find_claims(self.document(article))
+            document = self.document(article)
+            claims = ground(document, load_reader(self.reader)(document), self.reader)
+            return replace(claims, unread=unread_sentences(document, claims))

@@ -2,7 +2,7 @@
 
 from kg.rdf.articles import article_graphs
 from kg.rdf.ntriples import statements
-from kg.rdf.terms import DEFAULT_BASE, OA, ORG, PL, PREFIXES, RDF, RDFS, SCHEMA, SKOS, Graphs, Names, Triple
+from kg.rdf.terms import DEFAULT_BASE, OA, ORG, PL, PREFIXES, RDF, RDFS, SCHEMA, SKOS, Graphs, Names, Triple, term
 from kg.rdf.things import thing_graphs
 
 __all__ = [
@@ -20,5 +20,6 @@ __all__ = [
     "Triple",
     "article_graphs",
     "statements",
+    "term",
     "thing_graphs",
 ]

@@ -1,10 +1,12 @@
 """The two graphs of one article: what it says, and its links to shared things."""
 
 from collections.abc import Iterator
+from decimal import Decimal
+from enum import StrEnum
+from typing import Any
 
 from rdflib import Literal, URIRef
 
-from kg.rdf.labels import label
 from kg.rdf.terms import (
     OA,
     PL,
@@ -16,8 +18,10 @@ from kg.rdf.terms import (
     Property,
     Triple,
     concept,
+    counted,
     date_literal,
     dated,
+    term,
     triples,
 )
 from kg.records import (
@@ -25,18 +29,19 @@ from kg.records import (
     Actor,
     ActorKind,
     Article,
-    Captivity,
     Claim,
+    ClaimId,
     Claims,
     Event,
     Evidence,
+    Field,
     Links,
-    Objection,
+    Quantity,
     Release,
     Role,
-    Statement,
     When,
     digest,
+    fields_of,
 )
 
 _FALSE = Literal(False)
@@ -100,57 +105,42 @@ class _ArticleWriter:
             yield from triples(
                 node,
                 (RDF.type, getattr(PL, type(claim).__name__)),
-                (RDFS.label, label(claim)),
-                (PL.rule, claim.rule),
-                (PL.accordingTo, self._iri(claim.source)),
+                (RDFS.label, claim.label),
                 *self._properties(claim),
             )
 
     def _properties(self, claim: Claim) -> Iterator[Property]:
-        match claim:
-            case Role():
-                yield PL.holder, self._iri(claim.holder)
-                yield PL.function, concept(claim.function, "Role")
-                yield PL["title"], claim.title
-                yield PL.onBehalfOf, self._iri(claim.principal)
-                yield PL.former, claim.former
-                yield PL.inferred, PL.onBehalfOf if claim.inferred else None
-                yield from dated(self.published)
-            case Release():
-                yield from self._captives(claim)
-                yield PL.status, concept(claim.status)
-                yield PL.kind, concept(claim.kind)
-                yield PL.releasedBy, self._iri(claim.by)
-                yield PL.releasedTo, self._iri(claim.to)
-                yield PL.inferred, PL.releasedBy if claim.by_inferred else None
-                yield PL.inferred, PL.releasedTo if claim.to_inferred else None
-                yield PL.cue, claim.cue
-                yield PL.condition, claim.condition
-                yield PL.exception, claim.exception
-                yield PL.exchange, self._linked(claim.id)
-            case Captivity():
-                yield from self._captives(claim)
-                yield PL.heldBy, self._iri(claim.holder)
-                yield PL.inferred, PL.heldBy if claim.holder_inferred else None
-            case Objection():
-                yield PL.objector, self._iri(claim.objector)
-                yield PL.target, self.nodes.get(claim.against or "")
-                yield SCHEMA.text, claim.target
-            case Statement():
-                yield PL.speaker, self._iri(claim.speaker)
-                yield SCHEMA.text, claim.text
-                yield PL.direct, claim.direct or _FALSE
-                yield PL.outlet, claim.outlet
+        for field in fields_of(type(claim)):
+            if field.predicate is None:
+                continue
+            values = field.value(claim) if field.many else [field.value(claim)]
+            for value in values:
+                yield from self._field(field, term(field.predicate), value)
+            if field.is_inferred(claim):
+                yield PL.inferred, term(field.predicate)
+        if isinstance(claim, Role):
+            yield from dated(self.published)
+        if isinstance(claim, Release):
+            yield PL.exchange, self._linked(claim.id)
 
-    def _captives(self, claim: Release | Captivity) -> Iterator[Property]:
-        if quantity := claim.quantity:
-            yield PL["count"], quantity.value
-            yield PL.minCount, quantity.minimum
-            yield PL.maxCount, quantity.maximum
-            yield PL.countWording, quantity.wording
-        yield PL.captives, claim.captives
-        yield from ((PL.captive, self._iri(person)) for person in claim.named)
-        yield from dated(claim.when)
+    def _field(self, field: Field, predicate: URIRef, value: Any) -> Iterator[Property]:
+        match value:
+            case Actor():
+                yield predicate, self._actor_iri(value)
+            case Quantity():
+                yield from counted(value)
+            case When():
+                yield from dated(value)
+            case StrEnum():
+                yield predicate, concept(value)
+            case str() if field.type is ClaimId:
+                yield predicate, self.nodes.get(value)
+            case float():
+                yield predicate, Literal(Decimal(str(value)))
+            case False if field.always:
+                yield predicate, _FALSE
+            case _:
+                yield predicate, value
 
     def _actor(self, actor: Actor, passage: Evidence) -> Iterator[Triple]:
         node = self._actor_iri(actor)
@@ -162,7 +152,7 @@ class _ArticleWriter:
     def _claim_iri(self, claim: Claim) -> URIRef | None:
         if isinstance(claim, Event):
             return self._linked(claim.id)
-        return self.names.iri(f"{type(claim).__name__.lower()}/{claim.id}")
+        return self.names.iri(f"{claim.kind_name()}/{claim.id}")
 
     def _linked(self, local: str) -> URIRef | None:
         return self.names.iri(self.links[local]) if local in self.links else None

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from rdflib import Literal, Namespace, URIRef
 
-from kg.records import When
+from kg.records import NODE_TYPES, Function, Quantity, When
 
 
 class _Vocabulary(Namespace):
@@ -48,7 +48,8 @@ Graphs = dict[URIRef, list[Triple]]
 Property = tuple[URIRef, Term | None]
 
 _KINDS = (
-    *("article", "evidence", "role", "release", "captivity", "objection", "statement", "source"),
+    *("article", "evidence", "source"),
+    *(claim_type.kind_name() for claim_type in NODE_TYPES.values()),
     *("party", "body", "person", "delegation", "place", "exchange", "agreement", "talks"),
     *("ledger", "figure", "tenure"),
 )
@@ -97,9 +98,26 @@ def triples(subject: URIRef, *properties: Property) -> Iterator[Triple]:
 
 
 @cache
-def concept(member: StrEnum | None, suffix: str = "") -> URIRef | None:
+def term(name: str) -> URIRef:
+    """The IRI of a prefixed name, such as `pl:count`."""
+    prefix, _, local = name.partition(":")
+    return URIRef(PREFIXES[prefix] + local)
+
+
+@cache
+def concept(member: StrEnum | None) -> URIRef | None:
     """The vocabulary's term for a member of an enumeration: `running_total` is `pl:RunningTotal`."""
-    return None if member is None else PL[member.title().replace("_", "") + suffix]
+    if member is None:
+        return None
+    suffix = "Role" if isinstance(member, Function) else ""  # `pl:Negotiator` is a class of people.
+    return term(f"pl:{member.title().replace('_', '')}{suffix}")
+
+
+def counted(quantity: Quantity) -> Iterator[Property]:
+    yield PL["count"], quantity.value
+    yield PL.minCount, quantity.minimum
+    yield PL.maxCount, quantity.maximum
+    yield PL.countWording, quantity.wording
 
 
 @lru_cache(_REMEMBERED)

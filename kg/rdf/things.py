@@ -86,7 +86,7 @@ def _history(thing: Thing, names: Names) -> Iterator[Triple]:
             node,
             (RDF.type, PL.Tenure),
             (RDFS.label, f"{thing.label}, {tenure.title}"),
-            (PL.function, concept(tenure.function, "Role")),
+            (PL.function, concept(tenure.function)),
             (PL["title"], tenure.title),
             (PL.onBehalfOf, names.iri(tenure.principal) if tenure.principal else None),
             (PL.earliest, date_literal(first[0].isoformat()) if first else None),

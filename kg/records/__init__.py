@@ -6,36 +6,38 @@ The archive stores `Claims` as JSON, so a field may be added with a default but 
 from kg.records.actors import Actor, ActorKind
 from kg.records.article import Article
 from kg.records.claims import (
+    CLAIM_TYPES,
+    NODE_TYPES,
     Captivity,
     Claim,
     Claims,
     Event,
-    EventKind,
-    Evidence,
-    Function,
     Objection,
-    Quantity,
     Release,
-    ReleaseKind,
     Role,
     Statement,
-    Status,
 )
 from kg.records.dates import When
+from kg.records.fields import Field, fields_of
 from kg.records.keys import digest, slug
 from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Tenure, Thing, Tie, anchor
+from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Status
 
 __all__ = [
     "ABOUT",
+    "CLAIM_TYPES",
+    "NODE_TYPES",
     "Actor",
     "ActorKind",
     "Article",
     "Captivity",
     "Claim",
+    "ClaimId",
     "Claims",
     "Event",
     "EventKind",
     "Evidence",
+    "Field",
     "Function",
     "Links",
     "Mention",
@@ -54,5 +56,6 @@ __all__ = [
     "When",
     "anchor",
     "digest",
+    "fields_of",
     "slug",
 ]

@@ -1,61 +1,23 @@
-"""What one article says."""
+"""What one article says: the kinds of claim, and each of their fields, declared once.
 
+RDF, `kg extract`, REST, the tables and amendments all follow from the `Shown` of a field.
+"""
+
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from enum import StrEnum
+from typing import Annotated, get_args
 
 from kg.records.actors import Actor
 from kg.records.dates import When
+from kg.records.fields import Shown
+from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Status
 
-
-class Status(StrEnum):
-    COMPLETED = "completed"
-    AGREED = "agreed"
-    PLANNED = "planned"
-    OFFERED = "offered"
-    DEMANDED = "demanded"
-    REFUSED = "refused"
-    HELD = "held"
-    """Of talks: under way or over."""
-
-
-class ReleaseKind(StrEnum):
-    GROUP = "group"
-    RUNNING_TOTAL = "running_total"
-    REMAINING = "remaining"
-    RATE = "rate"
-
-
-class Function(StrEnum):
-    SPOKESPERSON = "spokesperson"
-    NEGOTIATOR = "negotiator"
-    LEADER = "leader"
-    MEDIATOR = "mediator"
-
-
-class EventKind(StrEnum):
-    EXCHANGE = "exchange"
-    AGREEMENT = "agreement"
-    TALKS = "talks"
-
-
-@dataclass(frozen=True, order=True)
-class Evidence:
-    """A passage of the stored text. Offsets count code points, and `end` is exclusive."""
-
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Quantity:
-    """A number as stated ("more than 80"), and the bounds that its wording sets. "A few" has neither."""
-
-    wording: str
-    value: int | None = None
-    minimum: int | None = None
-    maximum: int | None = None
+# Several kinds have these. A count and a date each fill several properties and keys.
+Count = Annotated[Quantity | None, Shown("Number", "pl:count", amend="count")]
+Date = Annotated[When | None, Shown("Date", "pl:date", amend="date")]
+Captives = Annotated[str | None, Shown("Who they are", "pl:captives", amend=True)]
+Named = Annotated[tuple[Actor, ...], Shown("Named captives", "pl:captive")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,11 +25,27 @@ class Claim:
     evidence: Evidence
     words: str
     """The words of the evidence that set this claim apart from others in the same passage."""
-    rule: str
-    """The rule or model that found it."""
     id: str = ""
-    source: Actor | None = None
+    source: Annotated[
+        Actor | None,
+        Shown("According to", "pl:accordingTo", key="according_to", column="according_to", in_tables=False),
+    ] = None
     """Who says so, where that is not the article's own voice."""
+    rule: Annotated[str, Shown("Found by", "pl:rule", in_tables=False)]
+    """The rule or model that found it."""
+    reader: Annotated[str, Shown("Reader", "pl:reader")] = "rules"
+    confidence: Annotated[float | None, Shown("Confidence", "pl:confidence")] = None
+    """The chance that it is right, where its reader can tell."""
+
+    @classmethod
+    def kind_name(cls) -> str:
+        """The first part of its IRI: `release`."""
+        return cls.__name__.lower()
+
+    @property
+    def label(self) -> str:
+        """A line of English, for lists and query results."""
+        return _short(self.words)
 
     def actors(self) -> Iterator[Actor]:
         """Everybody in the claim, each followed by their party."""
@@ -82,87 +60,134 @@ class Claim:
 
 @dataclass(frozen=True, kw_only=True)
 class Role(Claim):
-    holder: Actor
-    function: Function
-    title: str
-    principal: Actor | None = None
-    delegation: Actor | None = None
-    former: bool = False
+    """A claim that somebody held a role. The date is the day on which it was attested."""
+
+    holder: Annotated[Actor, Shown("Holder", "pl:holder", key=False)]
+    function: Annotated[Function, Shown("Function", "pl:function", key="role")]
+    title: Annotated[str, Shown("Title", "pl:title", amend=True)]
+    principal: Annotated[
+        Actor | None,
+        Shown("For", "pl:onBehalfOf", key="for", column="on_behalf_of", amend=True, inferred_flag="inferred"),
+    ] = None
+    delegation: Annotated[Actor | None, Shown("Delegation")] = None
+    former: Annotated[bool, Shown("No longer in this role", "pl:former", amend=True)] = False
     inferred: bool = False
-    """The principal was worked out from the rest of the article."""
+
+    @property
+    def label(self) -> str:
+        former = "former " if self.former else ""
+        return f"{self.holder.label}, {former}{self.function}{_phrase('for', self.principal)}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Release(Claim):
-    status: Status
-    kind: ReleaseKind = ReleaseKind.GROUP
-    quantity: Quantity | None = None
-    by: Actor | None = None
-    to: Actor | None = None
+    """A claim about a release. Only one whose status is `completed` is said to have happened."""
+
+    quantity: Count = None
+    status: Annotated[Status, Shown("Status", "pl:status", amend=True)]
+    by: Annotated[
+        Actor | None,
+        Shown("Freed by", "pl:releasedBy", column="released_by", amend=True, inferred_flag="by_inferred"),
+    ] = None
+    to: Annotated[
+        Actor | None,
+        Shown("Freed to", "pl:releasedTo", column="released_to", amend=True, inferred_flag="to_inferred"),
+    ] = None
     by_inferred: bool = False
     to_inferred: bool = False
-    captives: str | None = None
-    named: tuple[Actor, ...] = ()
-    when: When | None = None
-    cue: str | None = None
+    when: Date = None
+    kind: Annotated[ReleaseKind, Shown("The number is a", "pl:kind", amend=True)] = ReleaseKind.GROUP
+    captives: Captives = None
+    named: Named = ()
+    cue: Annotated[str | None, Shown("Cue", "pl:cue", in_tables=False)] = None
     """The words that gave the status, where it is not a plain report of a deed."""
-    condition: str | None = None
-    exception: str | None = None
-    part: bool = False
-    """Counted within a larger number: "among them 10"."""
-    additional: bool = False
-    """On top of earlier ones: "another 200"."""
-    final: bool = False
-    """The last ones owed: "the remaining 400"."""
-    both_ways: bool = False
-    """A sum over both directions: "swapped 190 prisoners"."""
+    condition: Annotated[str | None, Shown("Condition", "pl:condition", amend=True)] = None
+    exception: Annotated[str | None, Shown("Exception", "pl:exception", amend=True)] = None
+    part: Annotated[bool, Shown("Part of a larger number", key=False, amend=True)] = False
+    """As in "among them 10"."""
+    additional: Annotated[bool, Shown("On top of earlier ones", key=False, amend=True)] = False
+    """As in "another 200"."""
+    final: Annotated[bool, Shown("The last ones owed", key=False, amend=True)] = False
+    """As in "the remaining 400"."""
+    both_ways: Annotated[bool, Shown("A sum over both directions", key=False)] = False
+    """As in "swapped 190 prisoners"."""
+
+    @property
+    def label(self) -> str:
+        direction = _phrase("by", self.by) + _phrase("to", self.to)
+        return f"Release of {_captives(self)}{direction} ({self.status})"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Captivity(Claim):
-    holder: Actor | None = None
+    """A claim about who, or how many, are still held."""
+
+    quantity: Count = None
+    holder: Annotated[
+        Actor | None,
+        Shown("Held by", "pl:heldBy", column="held_by", amend=True, inferred_flag="holder_inferred"),
+    ] = None
     holder_inferred: bool = False
-    quantity: Quantity | None = None
-    captives: str | None = None
-    named: tuple[Actor, ...] = ()
-    when: When | None = None
+    when: Date = None
+    captives: Captives = None
+    named: Named = ()
+
+    @property
+    def label(self) -> str:
+        return f"{_captives(self)} held{_phrase('by', self.holder)}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Event(Claim):
-    """One report of an exchange, an agreement or talks."""
+    """One report of an exchange, an agreement or talks.
 
-    kind: EventKind
-    parties: tuple[Actor, ...]
-    status: Status
+    It has no node in the graph, and so no predicates: linking sums up its reports as a `Thing`.
+    """
+
+    kind: Annotated[EventKind, Shown("Kind", key=False)]
+    parties: Annotated[tuple[Actor, ...], Shown("Parties", inferred_flag="inferred")]
+    status: Annotated[Status, Shown("Status", amend=True)]
     inferred: bool = False
-    """At least one party was worked out from the rest of the article."""
-    topic: str | None = None
+    topic: Annotated[str | None, Shown("Topic", key=False)] = None
     """Of an agreement: ceasefire, prisoner, peace or other."""
-    when: When | None = None
-    venue: str | None = None
-    mediators: tuple[Actor, ...] = ()
-    main: bool = False
-    """The article is mainly about this exchange."""
+    when: Date = None
+    venue: Annotated[str | None, Shown("Venue", amend=True)] = None
+    mediators: Annotated[tuple[Actor, ...], Shown("Mediators")] = ()
+    main: Annotated[bool, Shown("The article is mainly about it", key=False)] = False
+
+    @property
+    def label(self) -> str:
+        parties = " and ".join(party.label for party in self.parties)
+        return f"{self.kind.capitalize()}: {parties} ({self.status})"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Objection(Claim):
-    objector: Actor
-    target: str
-    """What was opposed, as written."""
-    against: str | None = None
-    """The id of the release or event of this article that was opposed."""
+    """A claim that somebody opposed a release or a deal."""
+
+    objector: Annotated[Actor, Shown("Objector", "pl:objector")]
+    target: Annotated[str, Shown("What was opposed", "schema:text", column="text")]
+    against: Annotated[ClaimId | None, Shown("Against", "pl:target", key=False, column="target")] = None
+    """The release or event of this article that was opposed."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.objector.label} opposed {_short(self.target)}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Statement(Claim):
-    speaker: Actor
-    mention: str
-    """The speaker as written: "she"."""
-    text: str
-    direct: bool
-    outlet: str | None = None
+    """Direct or reported speech."""
+
+    speaker: Annotated[Actor, Shown("Speaker", "pl:speaker")]
+    mention: Annotated[str, Shown("The speaker as written")]
+    text: Annotated[str, Shown("What was said", "schema:text", amend=True)]
+    direct: Annotated[bool, Shown("A quotation", "pl:direct", always=True)]
+    outlet: Annotated[str | None, Shown("Outlet", "pl:outlet")] = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.speaker.label}: {_short(self.text)}"
 
 
 @dataclass(frozen=True)
@@ -179,5 +204,27 @@ class Claims:
     """Sentences that look like a release but gave no claim."""
 
     def __iter__(self) -> Iterator[Claim]:
-        for group in (self.roles, self.releases, self.captivities, self.events, self.objections, self.statements):
-            yield from group
+        for collection in CLAIM_TYPES:
+            yield from getattr(self, collection)
+
+
+_ITEM_TYPES = {field.name: get_args(field.type)[0] for field in fields(Claims)}
+CLAIM_TYPES: dict[str, type[Claim]] = {name: item for name, item in _ITEM_TYPES.items() if issubclass(item, Claim)}
+"""Each kind of claim, by the name of its list."""
+NODE_TYPES = {name: claim_type for name, claim_type in CLAIM_TYPES.items() if claim_type is not Event}
+"""The kinds that are nodes of the graph, and collections of REST."""
+
+
+def _captives(claim: Release | Captivity) -> str:
+    if claim.quantity:
+        return f"{claim.quantity.wording} {claim.captives or 'captives'}"
+    names = " and ".join(person.label for person in claim.named)
+    return names or claim.captives or "captives"
+
+
+def _phrase(preposition: str, actor: Actor | None) -> str:
+    return f" {preposition} {actor.label}" if actor else ""
+
+
+def _short(text: str) -> str:
+    return textwrap.shorten(text, 80, placeholder="…")

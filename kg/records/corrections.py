@@ -1,12 +1,15 @@
 """An analyst's corrections. Each record is one line of `corrections.jsonl`, so its fields are a public contract."""
 
 from datetime import date as Day
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, create_model
 
-from kg.records.claims import ReleaseKind
+from kg.records.actors import Actor
+from kg.records.claims import CLAIM_TYPES
 from kg.records.dates import When
+from kg.records.fields import fields_of
+from kg.records.values import Quantity, ReleaseKind, Status
 
 
 def _in_the_calendar(value: str) -> str:
@@ -18,6 +21,10 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Date = Annotated[str, StringConstraints(pattern=r"^[0-9]{4}(-[0-9]{2}){0,2}$"), AfterValidator(_in_the_calendar)]
 Count = Annotated[int, Field(ge=0, le=10_000_000)]
 ReleaseStatus = Literal["completed", "agreed", "planned", "offered", "demanded", "refused"]
+_FIRST_AMENDABLE = (
+    "count status kind by to holder principal date captives exception condition title venue text "
+    "part additional final former"
+)
 
 
 class _Strict(BaseModel):
@@ -63,27 +70,29 @@ class Reject(_Correction):
     claim: Text
 
 
-class Changes(_Strict):
-    """New values for a claim's fields. Null empties a field."""
+def _amendable_fields() -> dict[str, Any]:
+    """The fields of all kinds of claim that can be amended, each with the type in which it is given."""
+    given_as: dict[type, Any] = {
+        Quantity: Count,
+        When: Date,
+        Actor: Text,
+        str: Text,
+        Status: Literal[ReleaseStatus, "held"],
+    }
+    # A line written without an id gets one from its fields in this order, so new ones go last.
+    found: dict[str, Any] = dict.fromkeys(_FIRST_AMENDABLE.split())
+    for claim_type in CLAIM_TYPES.values():
+        for field in fields_of(claim_type):
+            if field.amend:
+                found[field.amend] = given_as.get(field.type, field.type) | None, None
+    return found
 
-    count: Count | None = None
-    status: Literal[ReleaseStatus, "held"] | None = None
-    kind: ReleaseKind | None = None
-    by: Text | None = None
-    to: Text | None = None
-    holder: Text | None = None
-    principal: Text | None = None
-    date: Date | None = None
-    captives: Text | None = None
-    exception: Text | None = None
-    condition: Text | None = None
-    title: Text | None = None
-    venue: Text | None = None
-    text: Text | None = None
-    part: bool | None = None
-    additional: bool | None = None
-    final: bool | None = None
-    former: bool | None = None
+
+_AmendableFields: Any = create_model("_AmendableFields", __base__=_Strict, **_amendable_fields())
+
+
+class Changes(_AmendableFields):  # type: ignore[misc]
+    """New values for a claim's fields. Null empties a field."""
 
 
 class Amend(_Correction):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from kg.records.claims import Status
+from kg.records.values import Status
 
 
 class Use(StrEnum):

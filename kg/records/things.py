@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.records.actors import Actor, ActorKind
-from kg.records.claims import Captivity, Event, EventKind, Function, Objection, Release, Role, Status
+from kg.records.claims import Captivity, Event, Objection, Release, Role
 from kg.records.dates import When
 from kg.records.ledger import Ledger
+from kg.records.values import EventKind, Function, Status
 
 Links = Mapping[str, str]
 """For one article: the id of the shared thing that each actor's key, or each claim's id, stands for."""

@@ -23,7 +23,7 @@ Described = dict[str, dict[str, list[Any]]]
 _HOMES = {kind: name for name, collection in reversed(COLLECTIONS.items()) for kind in collection.kinds}
 _CONCEPTS = {
     **{str(concept(member)): member for member in (*Status, *ReleaseKind)},
-    **{str(concept(function, "Role")): function for function in Function},
+    **{str(concept(function)): function for function in Function},
 }
 _RELATED = {
     "party": ("people", "negotiators", "spokespeople", "agreements", "talks", "exchanges", "releases", "statements"),

@@ -1,13 +1,14 @@
 """What the REST routes return. Each field names the property of the graph that fills it."""
 
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 from rdflib import SKOS, URIRef
 
-from kg.rdf import ORG, PL, SCHEMA
-from kg.records import Function, ReleaseKind, Status
+from kg import records
+from kg.rdf import ORG, PL, SCHEMA, term
+from kg.records import Function, Status
 
 
 @dataclass(frozen=True)
@@ -136,67 +137,51 @@ class Exchange(Event):
 
 
 class Claim(Sourced):
-    rule: Annotated[str, From(PL.rule)]
-    according_to: Annotated[Link | None, From(PL.accordingTo)] = None
     inferred: Annotated[list[str], From(PL.inferred)] = Field(
         [], description="The fields whose value was worked out from the rest of the article."
     )
 
 
-class Role(Claim, Dated):
-    """A claim that somebody held a role. The date is the day on which it was attested."""
-
-    holder: Annotated[Link, From(PL.holder)]
-    function: Annotated[Function, From(PL.function)]
-    title: Annotated[str, From(PL["title"])]
-    on_behalf_of: Annotated[Link | None, From(PL.onBehalfOf)] = None
-    former: Annotated[bool, From(PL.former)] = False
-
-
-class Counted(Claim, Dated):
+class Counted(Sourced):
     count: Annotated[int | None, From(PL["count"])] = None
     min_count: Annotated[int | None, From(PL.minCount)] = None
     max_count: Annotated[int | None, From(PL.maxCount)] = None
     count_wording: Annotated[str | None, From(PL.countWording)] = None
-    captives: Annotated[str | None, From(PL.captives)] = None
-    named: Annotated[list[Link], From(PL.captive)] = []
 
 
-class Release(Counted):
-    """A claim about a release. Only one whose status is `completed` is said to have happened."""
-
-    status: Annotated[Status, From(PL.status)]
-    kind: Annotated[ReleaseKind, From(PL.kind)]
-    released_by: Annotated[Link | None, From(PL.releasedBy)] = None
-    released_to: Annotated[Link | None, From(PL.releasedTo)] = None
-    cue: Annotated[str | None, From(PL.cue)] = None
-    condition: Annotated[str | None, From(PL.condition)] = None
-    exception: Annotated[str | None, From(PL.exception)] = None
+class _LinkedRelease(Sourced):
     exchange: Annotated[Link | None, From(PL.exchange)] = None
     objections: Annotated[list[Link], From(PL.target, backwards=True)] = []
 
 
-class Captivity(Counted):
-    """A claim about who, or how many, are still held."""
-
-    held_by: Annotated[Link | None, From(PL.heldBy)] = None
-
-
-class Objection(Claim):
-    """A claim that somebody opposed a release or a deal."""
-
-    objector: Annotated[Link, From(PL.objector)]
-    text: Annotated[str, From(SCHEMA.text)]
-    target: Annotated[Link | None, From(PL.target)] = None
+# A count and a date each fill several fields.
+_COMPOUND: dict[type, type[Item]] = {records.Quantity: Counted, records.When: Dated}
+# What the graph says of a claim besides its own fields.
+_EXTRAS: dict[type, type[Item]] = {records.Role: Dated, records.Release: _LinkedRelease}
 
 
-class Statement(Claim):
-    """Direct or reported speech."""
+def _claim_model(claim_type: type[records.Claim]) -> type[Item]:
+    """Has each field that the kind of claim declares with a predicate."""
+    bases: list[type[Item]] = [Claim, *([_EXTRAS[claim_type]] if claim_type in _EXTRAS else [])]
+    fields: dict[str, Any] = {}
+    for field in records.fields_of(claim_type):
+        if field.type in _COMPOUND:
+            bases.append(_COMPOUND[field.type])
+        elif field.predicate:
+            hint, default = _hint_and_default(field)
+            fields[field.column] = Annotated[hint, From(term(field.predicate))], default
+    return create_model(claim_type.__name__, __base__=tuple(bases), __doc__=claim_type.__doc__, **fields)
 
-    speaker: Annotated[Link, From(PL.speaker)]
-    text: Annotated[str, From(SCHEMA.text)]
-    direct: Annotated[bool, From(PL.direct)]
-    outlet: Annotated[str | None, From(PL.outlet)] = None
+
+def _hint_and_default(field: records.Field) -> tuple[Any, object]:
+    hint: Any = Link if field.type in (records.Actor, records.ClaimId) else field.type
+    if field.many:
+        return list[hint], []
+    if field.optional:
+        return hint | None, None
+    if hint is bool and not field.always:
+        return hint, False
+    return hint, ...
 
 
 class Article(Item):
@@ -232,13 +217,9 @@ COLLECTIONS = {
     "people": Collection(Person, ("person",)),
     "negotiators": Collection(Negotiator, ("person", "delegation")),
     "spokespeople": Collection(Person, ("person",)),
-    "roles": Collection(Role, ("role",)),
     "agreements": Collection(Agreement, ("agreement",)),
     "talks": Collection(Talks, ("talks",)),
     "exchanges": Collection(Exchange, ("exchange",)),
-    "releases": Collection(Release, ("release",)),
-    "captivities": Collection(Captivity, ("captivity",)),
-    "objections": Collection(Objection, ("objection",)),
-    "statements": Collection(Statement, ("statement",)),
+    **{name: Collection(_claim_model(each), (each.kind_name(),)) for name, each in records.NODE_TYPES.items()},
     "articles": Collection(Article, ("article",)),
 }

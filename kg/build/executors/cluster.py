@@ -42,7 +42,7 @@ class ClusterExecutor(Executor):
     def __init__(self, extractor: Extractor, address: str) -> None:
         self._address = address
         # As bytes, which the scheduler passes on unopened and a worker can use as a key.
-        self._setup = pickle.dumps((extractor.model, extractor.parties, extractor.known_groups, extractor.version))
+        self._setup = pickle.dumps((extractor.model, extractor.options, extractor.version))
         self._out: set[_Task] = set()
         self._threads, self._counted = 0, -float("inf")
         try:
@@ -130,8 +130,8 @@ def extract(setup: bytes, article: bytes) -> Claims | Exception:
 
 @lru_cache(maxsize=4)
 def _extractor(setup: bytes) -> Extractor:
-    model, parties, known_groups, version = pickle.loads(setup)
-    extractor = Extractor(os.environ.get("KG_MODEL") or model, parties=parties, known_groups=known_groups)
+    model, options, version = pickle.loads(setup)
+    extractor = Extractor(os.environ.get("KG_MODEL") or model, **options)
     if extractor.version != version:
         raise ModelError("a worker of the cluster has another version of Parley or of the spaCy pipeline")
     return extractor

@@ -20,8 +20,8 @@ def main() -> None:
     os.dup2(2, 1)  # What a pipeline prints must not get among the replies.
     requests: SimpleQueue[Any] = SimpleQueue()
     Thread(target=_listen, args=[requests], daemon=True).start()
-    model, parties, known_groups = requests.get()
-    extractor = Extractor(model, parties=parties, known_groups=known_groups)
+    model, options = requests.get()
+    extractor = Extractor(model, **options)
     reply: object = outcome(extractor.load)
     with suppress(BrokenPipeError):
         while True:

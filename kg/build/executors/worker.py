@@ -24,7 +24,7 @@ class Worker:
     """For one thread, except that any may dismiss it. A process that has died is replaced."""
 
     def __init__(self, extractor: Extractor) -> None:
-        self._setup = (str(extractor.folder), extractor.parties, extractor.known_groups)
+        self._setup = (str(extractor.folder), extractor.options)
         self._process: subprocess.Popen[bytes] | None = None
         self._lock, self._dismissed = Lock(), False
 

@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from kg.extract.nlp.sentence import Sentence
+from kg.extract.nlp.sentence import Match, Sentence
 from kg.records import When
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -18,16 +18,14 @@ def mark_dates(sentence: Sentence) -> None:
             sentence.merge(match.start, match.end, "@date")
 
 
-def date_of(sentence: Sentence, start: int, end: int, published: str | None, *, future: bool = False) -> When | None:
+def date_of(sentence: Sentence, start: int, end: int) -> Match | None:
     """The date of the event that these units name, if the sentence gives one."""
     match = (
         sentence.before("date.just_before", start)
         or sentence.at("date.after", end)
         or sentence.before("date.opening", start)
     )
-    if not match or not (found := match.get("date")):
-        return None
-    return resolve(sentence.words(found), published, future=future)
+    return match.get("date") if match else None
 
 
 def resolve(wording: str, published: str | None, *, future: bool = False) -> When:

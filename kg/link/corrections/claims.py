@@ -10,6 +10,7 @@ from kg.ledger import ENTERED
 from kg.link.corrections.active import ActiveCorrections
 from kg.link.parties import Parties
 from kg.records import (
+    CLAIM_TYPES,
     Actor,
     ActorKind,
     Article,
@@ -17,20 +18,18 @@ from kg.records import (
     Claims,
     Event,
     Evidence,
+    Field,
     Quantity,
     Release,
-    Role,
     Status,
     When,
     digest,
+    fields_of,
     slug,
 )
 from kg.records.corrections import Amend, EnterFigure
 
 C = TypeVar("C", bound=Claim)
-_RENAMED = {"count": "quantity", "date": "when"}
-_PARTIES = {"by": "by_inferred", "to": "to_inferred", "holder": "holder_inferred", "principal": "inferred"}
-_NEVER_EMPTY = ("status", "kind", "title", "text", "part", "additional", "final", "former")
 
 
 def corrected(claims: Claims, corrections: ActiveCorrections) -> Claims:
@@ -51,34 +50,35 @@ def corrected(claims: Claims, corrections: ActiveCorrections) -> Claims:
             if not isinstance(claim, Event) or len({party.name for party in claim.parties}) > 1:
                 yield claim
 
-    groups: dict[str, Any] = {
-        f.name: tuple(each(getattr(claims, f.name))) for f in fields(claims) if f.name != "unread"
-    }
+    groups: dict[str, Any] = {name: tuple(each(getattr(claims, name))) for name in CLAIM_TYPES}
     return replace(claims, **groups)
 
 
 def amended(claim: C, amendment: Amend, parties: Parties) -> C:
+    amendable = {field.amend: field for field in fields_of(type(claim))}
     changes: dict[str, Any] = {}
-    own = {field.name for field in fields(claim)}
-    own -= {"kind"} if isinstance(claim, Event) else {"holder"} if isinstance(claim, Role) else set()
     for name, value in amendment.changes.model_dump(exclude_unset=True).items():
-        field = _RENAMED.get(name, name)
-        if field not in own:
-            raise CorrectionError(f"a claim of the kind {type(claim).__name__.lower()} has no {name} to amend")
-        if (value is None and name in _NEVER_EMPTY) or (value == "held" and name == "status" and "quantity" in own):
+        field = amendable.get(name)
+        if field is None:
+            raise CorrectionError(f"a claim of the kind {claim.kind_name()} has no {name} to amend")
+        is_missing = value is None and not field.optional
+        is_only_for_talks = field.type is Status and value == Status.HELD and isinstance(claim, Release)
+        if is_missing or is_only_for_talks:
             raise CorrectionError(f"the {name} of this claim cannot be {value or 'empty'}")
-        if name in _PARTIES:
-            changes[_PARTIES[name]] = False
-        changes[field] = None if value is None else _value(name, value, parties)
-    return replace(claim, **changes, rule=f"{claim.rule}, amended by correction {amendment.id}")
+        changes[field.name] = None if value is None else _value(field, value, parties)
+        if field.inferred_flag:
+            changes[field.inferred_flag] = False
+    rule = f"{claim.rule}, amended by correction {amendment.id}"
+    # The reader's confidence was in what it read.
+    return replace(claim, **changes, rule=rule, confidence=None)
 
 
-def _value(name: str, value: Any, parties: Parties) -> object:
-    if name in _PARTIES:
-        return party(value, parties)
-    if name == "count":
-        return Quantity(f"{value:,}", value, value, value)
-    return When(value) if name == "date" else Status(value) if name == "status" else value
+def _value(field: Field, given: Any, parties: Parties) -> object:
+    if field.type is Actor:
+        return party(given, parties)
+    if field.type is Quantity:
+        return Quantity(f"{given:,}", given, given, given)
+    return field.type(given)
 
 
 def party(name: str, parties: Parties) -> Actor:
@@ -113,6 +113,7 @@ def entered_article(article_id: str, figure: EnterFigure, parties: Parties) -> t
         evidence=Evidence(0, len(figure.quote), figure.quote),
         words=slug(figure.quote),
         rule=f"{ENTERED} by correction {figure.id}",
+        reader=ENTERED,
         status=Status(figure.status),
         kind=figure.kind,
         quantity=Quantity(f"{figure.count:,}", figure.count, figure.count, figure.count),

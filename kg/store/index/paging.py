@@ -7,13 +7,15 @@ from datetime import date
 
 from rdflib import URIRef
 
+from kg.records import NODE_TYPES
 from kg.store.archive import Archive
 from kg.store.index.rows import NUMBERS
 
 # The collections that hold every node of one kind, and no other.
 _KINDS = {
-    **{f"{kind}s": kind for kind in ("agreement", "exchange", "release", "objection", "role", "statement", "article")},
-    **{"parties": "party", "bodies": "body", "people": "person", "talks": "talks", "captivities": "captivity"},
+    **{f"{kind}s": kind for kind in ("agreement", "exchange", "article")},
+    **{name: claim_type.kind_name() for name, claim_type in NODE_TYPES.items()},
+    **{"parties": "party", "bodies": "body", "people": "person", "talks": "talks"},
 }
 _MEMBERS = "SELECT :party UNION SELECT item FROM item_actors WHERE actor = :party AND belongs = 1"
 

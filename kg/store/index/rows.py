@@ -9,6 +9,7 @@ from typing import Any
 from rdflib import URIRef
 
 from kg.rdf import OA, ORG, PL, RDF, RDFS, SCHEMA, SKOS, Graphs, Names
+from kg.records import NODE_TYPES
 
 COLLECTIONS = {
     PL.Party: "parties",
@@ -20,11 +21,7 @@ COLLECTIONS = {
     PL.Agreement: "agreements",
     PL.Talks: "talks",
     PL.PrisonerExchange: "exchanges",
-    PL.Release: "releases",
-    PL.Captivity: "captivities",
-    PL.Objection: "objections",
-    PL.Role: "roles",
-    PL.Statement: "statements",
+    **{PL[claim_type.__name__]: name for name, claim_type in NODE_TYPES.items()},
     SCHEMA.NewsArticle: "articles",
 }
 NUMBERS = {name: (n << 40, ((n + 1) << 40) - 1) for n, name in enumerate(sorted(set(COLLECTIONS.values())))}

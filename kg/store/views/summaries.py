@@ -25,7 +25,7 @@ _TIES = {
     PL.talks: Tie.TALKS,
 }
 _STATUSES = {str(concept(status)): status for status in Status}
-_FUNCTIONS = {str(concept(function, "Role")): function for function in Function}
+_FUNCTIONS = {str(concept(function)): function for function in Function}
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.extract.candidates import Candidate
 from kg.extract.entities.sides import allied
 from kg.extract.nlp.grammar import acting_side
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Match, Sentence
 from kg.extract.readers.rules.captives import Captives, holder_after, phrases
-from kg.extract.readers.rules.context import Context, actor
+from kg.extract.readers.rules.context import Context
+from kg.extract.readers.rules.pointing import units, whole, wording
 from kg.records import Captivity, Release, Status
 
 
-def find(context: Context, releases: Sequence[Release]) -> Iterator[Captivity]:
+def find(context: Context, releases: Sequence[Release]) -> Iterator[Candidate]:
     freed = {(release.evidence.start, release.words) for release in releases if release.status is Status.COMPLETED}
     for sentence in context.document.sentences if context.captivity_words else ():
         if not sentence.first("captivity.sign"):
@@ -22,7 +24,7 @@ def find(context: Context, releases: Sequence[Release]) -> Iterator[Captivity]:
             if still_held and (found := _held(sentence, captives)):
                 captivity = _captivity(sentence, captives, *found, context)
                 # Outside a conflict or a swap, those held are a court's business.
-                if context.sides.main or (context.reports_a_swap and captivity.holder):
+                if context.sides.main or (context.reports_a_swap and captivity.values["holder"]):
                     yield captivity
 
 
@@ -40,21 +42,24 @@ def _held(sentence: Sentence, captives: Captives) -> tuple[str, Match] | None:
     return None if sentence.first("captivity.over", match.start - 4, match.end) else (rule, match)
 
 
-def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Captivity:
+def _captivity(sentence: Sentence, captives: Captives, rule: str, match: Match, context: Context) -> Candidate:
     stated = acting_side(sentence, match.groups["verb"].start) if rule == "active" else None
     stated = stated or holder_after(sentence, captives.end, match.end + 8, context.sides.main or ())
     inferred = None if stated else _likely_holder(sentence, captives, context)
-    return Captivity(
-        evidence=sentence.evidence,
-        words=sentence.text(captives.start, captives.end),
+    return Candidate(
+        kind=Captivity,
+        passage=whole(sentence),
+        trigger=units(sentence, captives.start, captives.end),
         rule=f"captivity.{rule}",
-        source=context.source(sentence, captives.start),
-        holder=actor(stated or inferred),
-        holder_inferred=inferred is not None,
-        quantity=captives.quantity,
-        captives=captives.description,
-        named=tuple(person.actor for person in captives.named),
-        when=context.when(sentence, match.start, match.start, Status.HELD) if rule == "active" else None,
+        values={
+            "source": context.speaker(sentence, captives.start),
+            "holder": stated or inferred,
+            "holder_inferred": inferred is not None,
+            "quantity": units(sentence, captives.start, captives.start + 1) if captives.quantity else None,
+            "captives": wording(sentence, captives.description),
+            "named": captives.named,
+            "when": context.when(sentence, match.start, match.start, Status.HELD) if rule == "active" else None,
+        },
     )
 
 

@@ -2,17 +2,19 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
+from kg.extract.candidates import Time
 from kg.extract.entities import Document, Sides
 from kg.extract.nlp.dates import date_of
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Sentence
+from kg.extract.readers.rules.pointing import matched
 from kg.extract.readers.rules.statements import Speech
-from kg.records import Actor, Status, When
+from kg.records import Status
 
 
 @dataclass
 class Context:
-    """What every extractor may ask about the article."""
+    """What every rule may ask about the article."""
 
     document: Document
     sides: Sides
@@ -34,12 +36,6 @@ class Context:
         index = bisect_right(self.speech, offset, key=lambda speech: speech.start) - 1
         return self.speech[index].speaker if index >= 0 and offset < self.speech[index].end else None
 
-    def source(self, sentence: Sentence, position: int) -> Actor | None:
-        return actor(self.speaker(sentence, position))
-
-    def when(self, sentence: Sentence, start: int, end: int, status: Status) -> When | None:
-        return date_of(sentence, start, end, self.document.article.date, future=status is Status.PLANNED)
-
-
-def actor(referent: Referent | None) -> Actor | None:
-    return referent.actor if referent else None
+    def when(self, sentence: Sentence, start: int, end: int, status: Status) -> Time | None:
+        found = date_of(sentence, start, end)
+        return Time(matched(sentence, found), future=status is Status.PLANNED) if found else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from kg.extract.candidates import Candidate
 from kg.extract.entities.sides import Pair
 from kg.extract.nlp.sentence import Match, Sentence
 from kg.extract.readers.rules import qualifiers
@@ -11,6 +12,8 @@ from kg.extract.readers.rules.event_features import Choice, choices
 from kg.extract.readers.rules.event_mentions import EventMention, event_mentions
 from kg.extract.readers.rules.event_model import decide
 from kg.extract.readers.rules.mediators import Mediation
+from kg.extract.readers.rules.pointing import matched, whole
+from kg.extract.spans import Span
 from kg.records import Event, EventKind, Release, Status
 
 _LEAD_SENTENCES = 3
@@ -19,21 +22,21 @@ _CONFLICT_SHARE = 0.27
 _NOT_REACHED = (Status.OFFERED, Status.DEMANDED, Status.REFUSED)
 
 
-def candidates(context: Context, releases: Sequence[Release]) -> list[Choice]:
+def all_choices(context: Context, releases: Sequence[Release]) -> list[Choice]:
     mentions = list(
         event_mentions(context.document, releases, about_captives=context.captivity_words > 1 or bool(releases))
     )
     return list(choices(mentions, releases, context))
 
 
-def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[Release]) -> list[Event]:
-    found = [choice for choice in candidates(context, releases) if not _about_something_else(choice)]
+def find(context: Context, mediations: Sequence[Mediation], releases: Sequence[Release]) -> list[Candidate]:
+    found = [choice for choice in all_choices(context, releases) if not _about_something_else(choice)]
     sought = [choice for choice in found if _only_sought(choice.mention)]
     reports = [*decide(choice for choice in found if not _only_sought(choice.mention)), *_stated(sought, context)]
-    events: dict[tuple[object, ...], Event] = {}
+    events: dict[tuple[object, ...], Candidate] = {}
     for mention, pair in sorted(reports, key=lambda report: report[0].sentence[report[0].trigger.start].start):
         event = _event(mention, pair, _status(mention, releases), context, mediations)
-        events.setdefault((event.kind, event.evidence, frozenset(event.parties)), event)
+        events.setdefault((mention.kind, event.passage, frozenset(party.actor for party in pair)), event)
     return _with_main(list(events.values()), context)
 
 
@@ -97,26 +100,29 @@ def _status(mention: EventMention, releases: Sequence[Release]) -> Status:
 
 def _event(
     mention: EventMention, pair: Pair, status: Status, context: Context, mediations: Sequence[Mediation]
-) -> Event:
+) -> Candidate:
     sentence, trigger = mention.sentence, mention.trigger
     mediators = [m.mediator for m in mediations if m.sentence is sentence and m.mediator not in pair]
     stated = mention.stated == frozenset(pair)
     rule = "sought" if _only_sought(mention) else "model"
-    return Event(
-        evidence=sentence.evidence,
-        words=f"{mention.kind}: {sentence.words(trigger)}",
+    is_an_aside = sentence.at("talks.aside", trigger.start)
+    return Candidate(
+        kind=Event,
+        passage=whole(sentence),
+        trigger=matched(sentence, trigger),
+        about=mention.kind,
         rule=f"{mention.kind}.{rule}.{mention.wording if stated else 'context'}",
-        source=context.source(sentence, trigger.start),
-        kind=mention.kind,
-        parties=tuple(party.actor for party in sorted(pair, key=lambda party: party.label)),
-        status=status,
-        inferred=not stated,
-        topic=_topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
-        when=None
-        if sentence.at("talks.aside", trigger.start)
-        else context.when(sentence, trigger.start, trigger.end, status),
-        venue=_venue(sentence, trigger, pair),
-        mediators=tuple(mediator.actor for mediator in dict.fromkeys(mediators)),
+        values={
+            "source": context.speaker(sentence, trigger.start),
+            "kind": mention.kind,
+            "parties": tuple(sorted(pair, key=lambda party: party.label)),
+            "status": status,
+            "inferred": not stated,
+            "topic": _topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
+            "when": None if is_an_aside else context.when(sentence, trigger.start, trigger.end, status),
+            "venue": _venue(sentence, trigger, pair),
+            "mediators": tuple(dict.fromkeys(mediators)),
+        },
     )
 
 
@@ -125,7 +131,7 @@ def _topic(sentence: Sentence, trigger: Match) -> str:
     return next((t for t in topics if sentence.first(f"agreement.{t}", trigger.start - 3, trigger.end + 10)), "other")
 
 
-def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> str | None:
+def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> Span | None:
     match = sentence.at("talks.venue", trigger.end) or sentence.before("talks.travel", trigger.start)
     if match is None or not sentence.at("talks.noun", trigger.start) or sentence.at("talks.aside", trigger.start):
         return None
@@ -133,11 +139,12 @@ def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> str | None:
     if sentence.form(venue.start) == "@party" and sentence[venue.start].referent in pair:
         return None  # "Talks on the violence in Mali" are not held there.
     is_a_place = sentence[venue.start].referent or sentence[venue.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")
-    return sentence.words(venue) if is_a_place else None
+    return matched(sentence, venue) if is_a_place else None
 
 
-def _with_main(events: list[Event], context: Context) -> list[Event]:
+def _with_main(events: list[Candidate], context: Context) -> list[Candidate]:
     """An article is mainly about an exchange that its opening reports."""
     lead_end = context.document.sentences[:_LEAD_SENTENCES][-1].end if context.document.sentences else 0
-    first = next((e for e in events if e.kind is EventKind.EXCHANGE and e.evidence.start < lead_end), None)
-    return [replace(event, main=True) if event is first else event for event in events]
+    exchanges = (event for event in events if event.values["kind"] is EventKind.EXCHANGE)
+    first = next((event for event in exchanges if event.passage.start < lead_end), None)
+    return [replace(event, values={**event.values, "main": True}) if event is first else event for event in events]

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kg.extract.candidates import Candidate
 from kg.extract.entities import Document
 from kg.extract.nlp.grammar import actor_at, subject
 from kg.extract.nlp.patterns import family
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Match, Sentence
 from kg.extract.readers.rules.context import Context
+from kg.extract.readers.rules.pointing import matched, whole
 from kg.records import ActorKind, Function, Role
 
 
@@ -102,19 +104,23 @@ def _whole(referent: Referent) -> Referent:
     return referent.party if referent.kind is ActorKind.BODY and referent.party else referent
 
 
-def as_roles(context: Context, mediations: list[Mediation]) -> Iterator[Role]:
+def as_roles(context: Context, mediations: list[Mediation]) -> Iterator[Candidate]:
     first: dict[Referent, Mediation] = {}
     for mediation in mediations:
         first.setdefault(mediation.mediator, mediation)
     for mediator, mediation in first.items():
         sentence = mediation.sentence
         word = sentence.first("mediation.sign", mediation.match.start) or mediation.match
-        yield Role(
-            evidence=sentence.evidence,
-            words=f"{mediator.label}: {sentence.words(word)}",
+        yield Candidate(
+            kind=Role,
+            passage=whole(sentence),
+            trigger=matched(sentence, word),
+            about=mediator.label,
             rule=mediation.rule,
-            source=context.source(sentence, word.start),
-            holder=mediator.actor,
-            function=Function.MEDIATOR,
-            title=sentence.words(word),
+            values={
+                "source": context.speaker(sentence, word.start),
+                "holder": mediator,
+                "function": Function.MEDIATOR,
+                "title": matched(sentence, word),
+            },
         )

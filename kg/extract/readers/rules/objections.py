@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from kg.extract.candidates import Candidate
 from kg.extract.nlp.grammar import actor_at, subject
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Match, Sentence
 from kg.extract.readers.rules.context import Context
 from kg.extract.readers.rules.mediators import listed
-from kg.records import Claim, Event, EventKind, Objection, Release
+from kg.extract.readers.rules.pointing import matched, whole
+from kg.records import EventKind, Objection
 
 
-def find(context: Context, releases: Sequence[Release], events: Sequence[Event]) -> Iterator[Objection]:
-    deals = [event for event in events if event.kind is not EventKind.TALKS]
+def find(context: Context, releases: Sequence[Candidate], events: Sequence[Candidate]) -> Iterator[Candidate]:
+    deals = [event for event in events if event.values["kind"] is not EventKind.TALKS]
     if not releases and not deals:
         return
     for sentence in context.document.sentences:
@@ -19,14 +21,18 @@ def find(context: Context, releases: Sequence[Release], events: Sequence[Event])
             about_release = sentence.first("release.looks_like", target.start, target.end) or rule != "active"
             opposed = _nearest(releases if about_release and releases else deals, sentence)
             for objector in objectors:
-                yield Objection(
-                    evidence=sentence.evidence,
-                    words=f"{objector.label}: {sentence.words(verb)}",
+                yield Candidate(
+                    kind=Objection,
+                    passage=whole(sentence),
+                    trigger=matched(sentence, verb),
+                    about=objector.label,
                     rule=f"objection.{rule}",
-                    source=context.source(sentence, verb.start),
-                    objector=objector.actor,
-                    target=sentence.words(target),
-                    against=opposed.id if opposed else None,
+                    values={
+                        "source": context.speaker(sentence, verb.start),
+                        "objector": objector,
+                        "target": matched(sentence, target),
+                        "against": opposed,
+                    },
                 )
 
 
@@ -53,7 +59,7 @@ def _objectors(sentence: Sentence, verb: Match) -> list[Referent]:
     return [actor] if actor else []
 
 
-def _nearest(claims: Sequence[Claim], sentence: Sentence) -> Claim | None:
+def _nearest(claims: Sequence[Candidate], sentence: Sentence) -> Candidate | None:
     """The last claim up to this sentence, else the first after it."""
-    earlier = [claim for claim in claims if claim.evidence.start <= sentence.start]
+    earlier = [claim for claim in claims if claim.passage.start <= sentence.start]
     return earlier[-1] if earlier else next(iter(claims), None)

@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
+from kg.extract.candidates import Candidate
+from kg.extract.entities import Document
 from kg.extract.entities.document import Post
+from kg.extract.grounding import claim_of
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Match, Sentence
-from kg.extract.readers.rules.context import Context, actor
-from kg.records import Actor, ActorKind, Evidence, Function, Role
+from kg.extract.readers.rules.context import Context
+from kg.extract.readers.rules.pointing import matched, units, whole, wording
+from kg.extract.spans import Span
+from kg.records import ActorKind, Function, Role
 
 _FUNCTIONS = {
     "spokesperson": Function.SPOKESPERSON,
@@ -17,7 +23,7 @@ _FUNCTIONS = {
 }
 
 
-def find(context: Context) -> list[Role]:
+def find(context: Context) -> list[Candidate]:
     roles = [role for post in context.document.posts if (role := _from_title(_with_a_sender(post, context)))]
     last_team: Referent | None = None
     about_talks = any(sentence.first("talks.noun") for sentence in context.document.sentences)
@@ -33,13 +39,18 @@ def find(context: Context) -> list[Role]:
             roles += _team_members(sentence, last_team, about_talks)
             roles += _delegations(sentence, context)
     if context.document.is_about_something_else:
-        roles = [role for role in roles if role.function is not Function.NEGOTIATOR]  # Of trade, or of pay.
-    # One claim for each role. A mention that does not say for whom adds nothing to one that does.
-    stated = {(role.holder, role.function) for role in roles if role.principal and not role.inferred}
-    distinct: dict[tuple[object, ...], Role] = {}
-    for role in roles:
+        roles = [role for role in roles if role.values["function"] is not Function.NEGOTIATOR]  # Of trade, or of pay.
+    return _distinct(roles, context.document)
+
+
+def _distinct(candidates: list[Candidate], document: Document) -> list[Candidate]:
+    """One claim for each role. A mention that does not say for whom adds nothing to one that does."""
+    roles = {candidate: cast(Role, claim_of(candidate, document)) for candidate in candidates}
+    stated = {(role.holder, role.function) for role in roles.values() if role.principal and not role.inferred}
+    distinct: dict[tuple[object, ...], Candidate] = {}
+    for candidate, role in roles.items():
         if (role.principal and not role.inferred) or (role.holder, role.function) not in stated:
-            distinct.setdefault((role.holder, role.function, role.principal, role.former), role)
+            distinct.setdefault((role.holder, role.function, role.principal, role.former), candidate)
     return list(distinct.values())
 
 
@@ -50,7 +61,7 @@ def _with_a_sender(post: Post, context: Context) -> Post:
     return replace(post, principal=senders[0], inferred=True) if bare and len(senders) == 1 else post
 
 
-def _from_title(post: Post) -> Role | None:
+def _from_title(post: Post) -> Candidate | None:
     function = _FUNCTIONS.get(post.kind)
     if function is None or post.holder is None or post.holder is post.principal:
         return None
@@ -60,17 +71,22 @@ def _from_title(post: Post) -> Role | None:
         return None  # Negotiates for nobody, and is recorded as a mediator.
     sentence, end = post.sentence, (post.last or post.sentence).end
     in_a_team = function is Function.NEGOTIATOR and sentence.first("post.team", post.position, post.position + 8)
-    return Role(
-        evidence=Evidence(sentence.start, end, sentence.source[sentence.start : end]),
-        words=f"{post.holder.label}: {post.title}",
+    title = wording(sentence, post.title) or units(sentence, post.position, post.position + 1)
+    return Candidate(
+        kind=Role,
+        passage=Span(sentence.start, end),
+        trigger=title,
+        about=post.holder.label,
         rule=f"role.{'named_later' if post.last else 'title'}",
-        holder=post.holder.actor,
-        function=function,
-        title=post.title,
-        principal=actor(post.principal),
-        delegation=_delegation(post.principal) if in_a_team else None,
-        former=post.former,
-        inferred=post.inferred,
+        values={
+            "holder": post.holder,
+            "function": function,
+            "title": title,
+            "principal": post.principal,
+            "delegation": _delegation(post.principal) if in_a_team else None,
+            "former": post.former,
+            "inferred": post.inferred,
+        },
     )
 
 
@@ -86,7 +102,7 @@ def _leads(post: Post) -> bool:
     )
 
 
-def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: bool) -> Iterator[Role]:
+def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: bool) -> Iterator[Candidate]:
     for rule in ("role.team_led_by", "role.leads_team", "role.team_includes"):
         for match in sentence.find(rule):
             word = sentence.first("role.any_team", match.start) or match
@@ -97,34 +113,41 @@ def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: b
                 if holder.kind is not ActorKind.PERSON:
                     continue
                 principal = team or holder.party or last_team
-                yield Role(
-                    evidence=sentence.evidence,
-                    words=f"{holder.label}: {sentence.words(word)}",
+                yield Candidate(
+                    kind=Role,
+                    passage=whole(sentence),
+                    trigger=matched(sentence, word),
+                    about=holder.label,
                     rule=rule,
-                    holder=holder.actor,
-                    function=Function.NEGOTIATOR,
-                    title=sentence.words(word),
-                    principal=actor(principal),
-                    delegation=_delegation(principal),
-                    inferred=principal is not team,
+                    values={
+                        "holder": holder,
+                        "function": Function.NEGOTIATOR,
+                        "title": matched(sentence, word),
+                        "principal": principal,
+                        "delegation": _delegation(principal),
+                        "inferred": principal is not team,
+                    },
                 )
 
 
-def _for_a_side(sentence: Sentence) -> Iterator[Role]:
+def _for_a_side(sentence: Sentence) -> Iterator[Candidate]:
     """ "Ana Ruiz, who represents Cuba at the talks"."""
     matches = list(sentence.find("role.for_a_side"))
     if listed := sentence.first("role.listed_for_sides"):
         matches += sentence.find("role.named_for_a_side", listed.start, listed.end)
     for match in matches:
         for holder in sentence.referents(match.groups["holder"]):
-            yield Role(
-                evidence=sentence.evidence,
-                words=sentence.words(match),
+            yield Candidate(
+                kind=Role,
+                passage=whole(sentence),
+                trigger=matched(sentence, match),
                 rule="role.for_a_side",
-                holder=holder.actor,
-                function=Function.NEGOTIATOR,
-                title="negotiator",
-                principal=actor(sentence[match.groups["side"].start].side),
+                values={
+                    "holder": holder,
+                    "function": Function.NEGOTIATOR,
+                    "title": Function.NEGOTIATOR.value,
+                    "principal": sentence[match.groups["side"].start].side,
+                },
             )
 
 
@@ -133,22 +156,26 @@ def _team_at(sentence: Sentence, word: Match) -> Referent | None:
     return next((referent.side for referent in reversed(sentence.meant(owner)) if referent.side), None)
 
 
-def _delegations(sentence: Sentence, context: Context) -> Iterator[Role]:
+def _delegations(sentence: Sentence, context: Context) -> Iterator[Candidate]:
     for word in sentence.find("role.team_word"):
         party = _team_at(sentence, word)
         team = _delegation(party)
         if party and team and context.sides.opponent(party, sentence):
-            yield Role(
-                evidence=sentence.evidence,
-                words=f"{party.label}: {sentence.words(word)}",
+            yield Candidate(
+                kind=Role,
+                passage=whole(sentence),
+                trigger=matched(sentence, word),
+                about=party.label,
                 rule="role.team",
-                holder=team,
-                function=Function.NEGOTIATOR,
-                title=sentence.words(word),
-                principal=party.actor,
+                values={
+                    "holder": team,
+                    "function": Function.NEGOTIATOR,
+                    "title": matched(sentence, word),
+                    "principal": party,
+                },
             )
 
 
-def _delegation(principal: Referent | None) -> Actor | None:
+def _delegation(principal: Referent | None) -> Referent | None:
     party = principal and principal.side
-    return Actor(ActorKind.DELEGATION, f"{party.label} delegation", party=party.actor) if party else None
+    return Referent(ActorKind.DELEGATION, f"{party.label} delegation", party=party) if party else None

@@ -4,12 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kg.extract.candidates import Candidate
 from kg.extract.entities import Document
 from kg.extract.nlp.quotes import Quote
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Sentence
+from kg.extract.readers.rules.pointing import wording
 from kg.extract.readers.rules.speakers import Attribution, attributions, introduced
-from kg.records import Evidence, Statement
+from kg.extract.spans import Span
+from kg.records import Statement
 
 _SHORTEST_FLOATING_QUOTE = 4
 _SHORTEST_REPORT = 3
@@ -22,7 +25,7 @@ class Speech:
     start: int
     end: int
     speaker: Referent
-    statement: Statement
+    statement: Candidate
 
 
 def find(document: Document) -> list[Speech]:
@@ -112,17 +115,19 @@ def _spans(quotes: list[Quote]) -> list[tuple[int, int]]:
 
 
 def _speech(passage: list[Sentence], cue: Attribution, rule: str, spans: list[tuple[int, int]], direct: bool) -> Speech:
-    source = passage[0].source
     start, end = min(passage[0].start, spans[0][0]), max(passage[-1].end, spans[-1][1])
-    text = " ".join(" ".join(source[a:b] for a, b in spans).split()).strip(", ")
-    statement = Statement(
-        evidence=Evidence(start, end, source[start:end]),
-        words=text,
+    said = tuple(Span(*span) for span in spans)
+    statement = Candidate(
+        kind=Statement,
+        passage=Span(start, end),
+        trigger=said,
         rule=rule,
-        speaker=cue.speaker.actor,
-        mention=cue.mention,
-        text=text,
-        direct=direct,
-        outlet=cue.outlet,
+        values={
+            "speaker": cue.speaker,
+            "mention": wording(cue.sentence, cue.mention),
+            "text": said,
+            "direct": direct,
+            "outlet": wording(cue.sentence, cue.outlet),
+        },
     )
     return Speech(spans[0][0], spans[-1][1], cue.speaker, statement)

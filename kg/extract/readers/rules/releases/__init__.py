@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from kg.extract.entities import Document
+from kg.extract.candidates import Candidate
 from kg.extract.entities.sides import allied
 from kg.extract.readers.rules import qualifiers
-from kg.extract.readers.rules.context import Context, actor
+from kg.extract.readers.rules.context import Context
+from kg.extract.readers.rules.pointing import matched, units, whole, wording
 from kg.extract.readers.rules.releases.frames import Frame
 from kg.extract.readers.rules.releases.inferred import directions
 from kg.extract.readers.rules.releases.kinds import kinds
 from kg.extract.readers.rules.releases.sifting import is_a_rescue, of_captives
 from kg.extract.readers.rules.releases.stated import Direction
-from kg.records import Claim, Evidence, Quantity, Release, ReleaseKind, Status
+from kg.extract.spans import Span
+from kg.records import Release, ReleaseKind, Status
 
 
-def find(context: Context) -> Iterator[Release]:
+def find(context: Context) -> Iterator[Candidate]:
     if not context.captivity_words and context.sides.main is None:
         return
     found = of_captives(context)
@@ -53,56 +55,60 @@ def _has_sides(frame: Frame, direction: Direction, context: Context) -> bool:
     return bool(direction.by or (direction.to and context.sides.main) or named or both_ways)
 
 
-def unread(document: Document, claims: Sequence[Claim]) -> Iterator[Evidence]:
-    read = {claim.evidence.start for claim in claims}
-    for sentence in document.sentences:
-        if sentence.start not in read and sentence.first("release.looks_like") and sentence.first("captives.head"):
-            yield sentence.evidence
-
-
-def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Context) -> Iterator[Release]:
+def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Context) -> Iterator[Candidate]:
     sentence, captives, trigger = frame.sentence, frame.captives, frame.trigger
     status = frame.modality.status
     assert status is not None
     end = max(captives.end, trigger.end)
-    quantity, following = captives.quantity, sentence.first("release.verb", end)
-    if kind is ReleaseKind.RATE and quantity:
-        # A rate has wording and no count, so that no sum can take it in.
-        rate = sentence.at("release.rate", captives.end)
-        quantity = Quantity(f"{quantity.wording} {sentence.words(rate)}" if rate else quantity.wording)
-    release = Release(
-        evidence=sentence.evidence,
-        words=sentence.text(captives.start, captives.end),
-        rule=f"release.{frame.rule}",
-        source=context.source(sentence, captives.start),
-        status=status,
-        kind=kind,
-        quantity=quantity,
-        by=actor(direction.by),
-        to=actor(direction.to),
-        by_inferred=direction.by_inferred,
-        to_inferred=direction.to_inferred,
-        captives=captives.description,
-        named=tuple(person.actor for person in captives.named),
-        when=context.when(sentence, trigger.start, trigger.end, status),
-        cue=frame.modality.cue,
-        condition=None if status is Status.COMPLETED else qualifiers.condition(sentence, end),
-        exception=qualifiers.exception(sentence, end, following.start if following else None),
-        part=frame.part,
-        additional=bool(
+    following = sentence.first("release.verb", end)
+    condition = None if status is Status.COMPLETED else qualifiers.condition(sentence, end)
+    exception = qualifiers.exception(sentence, end, following.start if following else None)
+    values = {
+        "source": context.speaker(sentence, captives.start),
+        "status": status,
+        "kind": kind,
+        "quantity": _number(frame, kind),
+        "by": direction.by,
+        "to": direction.to,
+        "by_inferred": direction.by_inferred,
+        "to_inferred": direction.to_inferred,
+        "captives": wording(sentence, captives.description),
+        "named": captives.named,
+        "when": context.when(sentence, trigger.start, trigger.end, status),
+        "cue": wording(sentence, frame.modality.cue),
+        "condition": wording(sentence, condition),
+        "exception": wording(sentence, exception),
+        "part": frame.part,
+        "additional": bool(
             sentence.before("release.additional", captives.start) or sentence.form(captives.start + 1) == "more"
         ),
-        final=bool(sentence.before("release.final", captives.start)),
-        both_ways=direction.both_ways,
+        "final": bool(sentence.before("release.final", captives.start)),
+        "both_ways": direction.both_ways,
+    }
+    release = Candidate(
+        kind=Release,
+        passage=whole(sentence),
+        trigger=units(sentence, captives.start, captives.end),
+        rule=f"release.{frame.rule}",
+        values=values,
     )
     yield release
     if direction.mirrored:
         equal = sentence.first("release.equal", captives.end)
-        yield replace(
-            release,
-            by=release.to,
-            to=release.by,
-            by_inferred=release.to_inferred,
-            to_inferred=release.by_inferred,
-            captives=sentence.words(equal.groups["who"]) if equal else release.captives,
-        )
+        mirrored = {
+            "by": direction.to,
+            "to": direction.by,
+            "by_inferred": direction.to_inferred,
+            "to_inferred": direction.by_inferred,
+            "captives": matched(sentence, equal.groups["who"]) if equal else values["captives"],
+        }
+        yield replace(release, values=values | mirrored)
+
+
+def _number(frame: Frame, kind: ReleaseKind) -> Span | tuple[Span, Span] | None:
+    sentence, captives = frame.sentence, frame.captives
+    if not captives.quantity:
+        return None
+    number = units(sentence, captives.start, captives.start + 1)
+    rate = sentence.at("release.rate", captives.end) if kind is ReleaseKind.RATE else None
+    return (number, matched(sentence, rate)) if rate else number
