@@ -39,7 +39,7 @@ _BEARER = HTTPBearer(auto_error=False, description="KG_TOKEN, else the content o
 
 
 async def _admitted_to_write(request: Request, _: Annotated[object, Depends(_BEARER)]) -> None:
-    """`middleware.admission` checks the token, before any of the body is read. A route that it missed stays shut."""
+    """`middleware.admission` checks the token. This refuses a write that it did not check."""
     if not request.scope.get("may_write"):
         raise HTTPException(403, "this address takes no writes")
 

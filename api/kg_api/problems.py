@@ -26,7 +26,9 @@ from kg_api.dependencies import backend_of
 
 MEDIA_TYPE = "application/problem+json"
 RETRY = {"Retry-After": "5"}
-# The first that fits. Any other error means that the store or the pipeline cannot be used until somebody mends it.
+_FOLDERS = re.compile(r"(?<!\S)[^\s/\\]*[/\\](?:\S*[/\\])?")  # A path, up to its last name.
+# The first that fits. Any other error means that the store or the pipeline cannot be used until
+# somebody mends it.
 _STATUSES = {
     QueryTimeoutError: 504,
     QueryLimitError: 422,
@@ -62,7 +64,8 @@ def status_of(error: ParleyError) -> int:
 
 def _handle(request: Request, error: Exception) -> Response:
     match error:
-        case HTTPException(status_code=405) if allowed := ", ".join(_methods_at(request)):
+        case HTTPException(status_code=405) if any(_methods_at(request)):
+            allowed = ", ".join(_methods_at(request))
             return problem(405, f"this address takes {allowed}", {"Allow": allowed})
         case HTTPException():
             return problem(error.status_code, error.detail, error.headers)
@@ -73,9 +76,7 @@ def _handle(request: Request, error: Exception) -> Response:
         case ParleyError() if status_of(error) == 503:
             logging.getLogger(__name__).error("%s", error)
             # The caller learns the cause, but not where on this machine the store is.
-            return problem(
-                503, re.sub(r"(?<!\S)[^\s/\\]*[/\\](?:\S*[/\\])?", "", _public_message(request, error)), RETRY
-            )
+            return problem(503, _FOLDERS.sub("", _public_message(request, error)), RETRY)
         case ParleyError():
             return problem(status_of(error), _public_message(request, error))
     return problem(500, "The server failed. Its log has the cause.")

@@ -44,7 +44,8 @@ class Settings(BaseSettings):
     @field_validator("token", "read_token")
     @classmethod
     def _trim(cls, value: SecretStr | None) -> SecretStr | None:
-        return SecretStr(token) if value and (token := value.get_secret_value().strip()) else None
+        token = value.get_secret_value().strip() if value else ""
+        return SecretStr(token) if token else None
 
     @property
     def prefix(self) -> str:

@@ -13,7 +13,9 @@ from kg_api.settings import Settings
 class Tokens:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._write = settings.token.get_secret_value() if settings.token else _stored_token(folder)
-        self._all = [self._write, *([settings.read_token.get_secret_value()] if settings.read_token else [])]
+        self._all = [self._write]
+        if settings.read_token:
+            self._all.append(settings.read_token.get_secret_value())
         self._private = settings.private or settings.read_token is not None
 
     def may_write(self, authorization: str) -> bool:

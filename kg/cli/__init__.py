@@ -17,8 +17,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(serve.serve, build.build, ledger.ledger, query.query, export.export),
-    *(extract.extract, remove.remove, validate.validate, info.info, backup.backup, backup.restore),
+    serve.serve,
+    build.build,
+    ledger.ledger,
+    query.query,
+    export.export,
+    extract.extract,
+    remove.remove,
+    validate.validate,
+    info.info,
+    backup.backup,
+    backup.restore,
 ):
     app.command()(command)
 app.command("import")(import_rdf.import_rdf)

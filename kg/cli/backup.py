@@ -17,7 +17,8 @@ def backup(
     """Write the whole store to one file, also while it is being served."""
     if file and output:
         raise BadParameter("name the file once")
-    back_up(store, target := file or output or Path("parley-backup.zip"))
+    target = file or output or Path("parley-backup.zip")
+    back_up(store, target)
     warn(f"Wrote {target}")
 
 

@@ -4,7 +4,7 @@ import getpass
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -22,6 +22,8 @@ Author = Annotated[str | None, Option("--author", envvar="KG_AUTHOR", help="Who.
 Thing = Annotated[str, Argument(help="The id, IRI or name of a party, body, person, exchange, agreement or talks.")]
 Claim = Annotated[str, Argument(help="A claim's id, as `kg ledger`, `kg extract` and REST show it.")]
 Exchange = Annotated[str, Argument(help="An exchange's id.")]
+
+_COMMON_FIELDS = ("id", "state", "action", "author", "reason", "recorded", "problem", "known_by")
 
 
 class Format(StrEnum):
@@ -84,9 +86,12 @@ def amend(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Change fields of a claim."""
-    if malformed := [change for change in changes if "=" not in change]:
-        raise CorrectionError(f"write each change as FIELD=VALUE, not {malformed[0]!r}")
-    fields = {name: value or None for name, _, value in (change.partition("=") for change in changes)}
+    fields = {}
+    for change in changes:
+        name, equals, value = change.partition("=")
+        if not equals:
+            raise CorrectionError(f"write each change as FIELD=VALUE, not {change!r}")
+        fields[name] = value or None
     _record(store, author, reason, action="amend", claim=claim, changes=fields)
 
 
@@ -185,11 +190,16 @@ def list_corrections(
     if format is Format.JSON:
         emit(json.dumps(corrections, indent=2, ensure_ascii=False) + "\n")
         return
-    for each in corrections:
-        head = "{id}  {state:7}  {action}".format_map(each)
-        tail = "({author}: {reason})".format_map(each) + (f" {each['problem']}" if each["problem"] else "")
-        shared = ("id", "state", "action", "author", "reason", "recorded", "problem", "known_by")
-        fields = (
-            f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in each.items() if name not in shared
-        )
-        emit(printable(" ".join([head, *fields, *tail.split()])) + "\n")
+    for correction in corrections:
+        emit(printable(_line(correction)) + "\n")
+
+
+def _line(correction: dict[str, Any]) -> str:
+    words = ["{id}  {state:7}  {action}".format_map(correction)]
+    for name, value in correction.items():
+        if name not in _COMMON_FIELDS:
+            words.append(f"{name}={json.dumps(value, ensure_ascii=False)}")
+    # Splitting keeps a reason of several lines on one.
+    words += "({author}: {reason})".format_map(correction).split()
+    words += (correction["problem"] or "").split()
+    return " ".join(words)

@@ -46,23 +46,24 @@ def print_details(ledger: Json) -> None:
 def _direction(direction: Json) -> Iterator[RenderableType]:
     cited: set[str] = set()
 
-    def line(text: str, basis: list[Json], *, again: bool = False) -> Iterator[RenderableType]:
+    def line(text: str, basis: list[Json]) -> Iterator[RenderableType]:
         """A claim's sentence is printed once, under the first line that rests on it."""
         yield _text(f"  {text}", "cyan")
-        yield from _citations([each for each in basis if again or each["claim"] not in cited])
+        yield from _citations([each for each in basis if each["claim"] not in cited])
         cited.update(each["claim"] for each in basis)
 
     proposed = {each["claim"] for proposal in direction["proposals"] for each in proposal["basis"]}
-    for name in ("agreed", "remaining", "released", "held"):
-        if (figure := direction[name]) or name != "held":
-            basis = [each for each in figure["basis"] if each["claim"] not in proposed] if figure else []
-            own = [each for each in basis if name != "remaining" or "remain" in each["reason"] or not figure["derived"]]
-            yield from line(f"{'still held' if name == 'held' else name}: {_figure(figure)}", own)
+    for name in ("agreed", "remaining", "released"):
+        figure = direction[name]
+        basis = _basis(figure, proposed)
+        if name == "remaining" and figure and figure["derived"]:
+            # The other claims behind it are printed under "released".
+            basis = [each for each in basis if "remain" in each["reason"]]
+        yield from line(f"{name}: {_figure(figure)}", basis)
+    if direction["held"]:
+        yield from line(f"still held: {_figure(direction['held'])}", _basis(direction["held"], proposed))
     for handover in direction["handovers"]:
-        when = handover["date"] or (f"reported {handover['reported']}" if handover["reported"] else "undated")
-        confirmed = " and ".join(handover["confirmed_by"]) or "nobody"
-        notes = f"sources: {handover['sources']}, confirmed by {confirmed}" + ", superseded" * handover["superseded"]
-        yield from line(f"handover, {when}: {_count(handover)} ({notes})", handover["basis"])
+        yield from line(_handover(handover), handover["basis"])
     for dispute in direction["disputes"]:
         yield from line(f"dispute over {dispute['about']}: {_count(dispute)}", dispute["basis"])
     for exception in direction["exceptions"]:
@@ -73,8 +74,25 @@ def _direction(direction: Json) -> Iterator[RenderableType]:
         yield from line(f"{proposal['status']}, {when}: {_count(proposal)}", proposal["basis"])
     for captive in direction["captives"]:
         yield from line(f"{captive['name']}: {captive['state']}", captive["basis"])
-    if rest := [each for each in direction["set_aside"] if each["claim"] not in cited]:
+    rest = [each for each in direction["set_aside"] if each["claim"] not in cited]
+    if rest:
         yield from line("set aside", rest)
+
+
+def _basis(figure: Json | None, proposed: set[str]) -> list[Json]:
+    """Without the claims that are printed under a proposal."""
+    if figure is None:
+        return []
+    return [each for each in figure["basis"] if each["claim"] not in proposed]
+
+
+def _handover(handover: Json) -> str:
+    reported = f"reported {handover['reported']}" if handover["reported"] else "undated"
+    confirmed = " and ".join(handover["confirmed_by"]) or "nobody"
+    notes = f"sources: {handover['sources']}, confirmed by {confirmed}"
+    if handover["superseded"]:
+        notes += ", superseded"
+    return f"handover, {handover['date'] or reported}: {_count(handover)} ({notes})"
 
 
 def _citations(citations: list[Json]) -> Iterator[RenderableType]:
@@ -86,14 +104,18 @@ def _citations(citations: list[Json]) -> Iterator[RenderableType]:
 
 
 def _figure(figure: Json | None) -> str:
-    return "not reported" if figure is None else _count(figure) + " (derived)" * figure["derived"]
+    if figure is None:
+        return "not reported"
+    return f"{_count(figure)} (derived)" if figure["derived"] else _count(figure)
 
 
 def _count(figure: Json) -> str:
     low, high = figure["min"], figure["max"]
     if low is None:
         return "uncounted"
-    return f"at least {low:,}" if high is None else f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    if high is None:
+        return f"at least {low:,}"
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
 def _text(text: str, style: str = "") -> Text:

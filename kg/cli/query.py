@@ -52,13 +52,15 @@ def query(
         emit((result.serialize(format="json") or b"").decode() + "\n")
     elif result.type == "ASK":
         emit("true\n" if result.askAnswer else "false\n")
+    elif format is Format.CSV:
+        _print_csv(result)
     else:
-        (_print_csv if format is Format.CSV else _print_table)(result)
+        _print_table(result)
 
 
 @contextmanager
 def _ended_by_ctrl_c() -> Iterator[None]:
-    """Python's own handler would wait for Oxigraph, which cannot cancel a query. A store outlives any sudden end."""
+    """Ends the process at once, since Oxigraph cannot cancel a query. That does a store no harm."""
     before = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         yield
@@ -87,14 +89,19 @@ def _print_table(result: Result) -> None:
     for row in result.bindings:
         table.add_row(*(Text(printable(_short(row.get(variable)))) for variable in result.vars or ()))
     console = Console()
-    # In a pipe a row stays on one line, for grep.
-    (console if console.is_terminal else Console(width=1_000_000)).print(table)
+    if not console.is_terminal:
+        console = Console(width=1_000_000)  # In a pipe a row stays on one line, for grep.
+    console.print(table)
 
 
 def _short(term: Identifier | None) -> str:
-    if term is None or isinstance(term, Literal):
-        return "" if term is None else str(term)
-    return next((f"{p}:{term[len(iri) :]}" for p, iri in PREFIXES.items() if term.startswith(iri)), str(term))
+    if term is None:
+        return ""
+    if not isinstance(term, Literal):
+        for prefix, iri in PREFIXES.items():
+            if term.startswith(iri):
+                return f"{prefix}:{term.removeprefix(iri)}"
+    return str(term)
 
 
 def _print_csv(result: Result) -> None:

@@ -27,7 +27,11 @@ def _is_event(thing: Summary) -> bool:
 def _relations(thing: Summary) -> Iterator[tuple[str, str, str]]:
     if _is_event(thing):
         sides = sorted(ref.id for ref in thing.ties[Tie.PARTY])
-        yield from ((one, other, thing.kind) for one, other in combinations(sides, 2))
-        yield from ((by.id, side, "mediates for") for by, side in product(thing.ties[Tie.MEDIATOR], sides))
+        for one, other in combinations(sides, 2):
+            yield one, other, thing.kind
+        for mediator, side in product(thing.ties[Tie.MEDIATOR], sides):
+            yield mediator.id, side, "mediates for"
     else:
-        yield from ((thing.id, ref.id, tie.value) for tie, refs in thing.ties.items() for ref in refs)
+        for tie, refs in thing.ties.items():
+            for ref in refs:
+                yield thing.id, ref.id, tie.value

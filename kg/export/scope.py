@@ -17,10 +17,19 @@ _BATCH = 25
 
 class Scope:
     def __init__(self, contents: Contents, options: ExportOptions) -> None:
-        self.contents, self._catalogue = contents, Catalogue(contents.archive)
-        party = None if options.party is None else lookup.present_id(contents, options.party, ["party"])
+        self.contents = contents
+        self._catalogue = Catalogue(contents.archive)
+        party = None
+        if options.party is not None:
+            party = lookup.present_id(contents, options.party, ["party"])
         self._exchange = None if options.exchange is None else self._one_exchange(options.exchange)
-        self._filters = Filters(party=party, since=options.days[0], until=options.days[1])
+        since, until = options.days
+        self._filters = Filters(party=party, since=since, until=until)
+
+    def _matches(self, collection: str, filters: Filters) -> list[str]:
+        index = self.contents.projection.index
+        ids, _ = index.page(collection, filters, by_name=False, limit=-1, offset=0)
+        return ids
 
     def _one_exchange(self, given: str) -> str:
         try:
@@ -36,7 +45,7 @@ class Scope:
 
     def ids(self, collection: str) -> list[str]:
         """What the REST list of this name holds under the same filters, oldest first."""
-        ids = self.contents.projection.index.page(collection, self._filters, by_name=False, limit=-1, offset=0)[0]
+        ids = self._matches(collection, self._filters)
         kept = self._of_the_exchange(self._exchange, collection, ids) if self._exchange else set(ids)
         return [each for each in reversed(ids) if each in kept]
 
@@ -53,7 +62,7 @@ class Scope:
     def articles(self) -> list[str]:
         """Those published in the days asked for, that mention the party and the exchange."""
         days = replace(self._filters, party=None)
-        ids = self.contents.projection.index.page("articles", days, by_name=False, limit=-1, offset=0)[0]
+        ids = self._matches("articles", days)
         kept = {each.removeprefix("article/") for each in ids}
         for thing in filter(None, (self._filters.party, self._exchange)):
             kept.intersection_update(self._catalogue.articles_on(thing))
@@ -67,9 +76,17 @@ class Scope:
         while due := sorted(waiting - seen):
             seen |= waiting
             for ids in batched(due):
-                yield (batch := summaries(self.contents, ids))
-                waiting |= {ref.id for thing in batch for refs in thing.ties.values() for ref in refs}
-                waiting |= {post.principal.id for thing in batch for post in thing.posts if post.principal}
+                batch = summaries(self.contents, ids)
+                yield batch
+                for thing in batch:
+                    waiting |= _tied_to(thing)
+
+
+def _tied_to(thing: Summary) -> set[str]:
+    refs = [post.principal for post in thing.posts if post.principal]
+    for tied in thing.ties.values():
+        refs += tied
+    return {ref.id for ref in refs}
 
 
 def batched(ids: Sequence[str], size: int = _BATCH) -> Iterator[Sequence[str]]:

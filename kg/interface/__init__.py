@@ -1,1 +1,1 @@
-"""The ways into Parley: `Store` and `extract_claims` for Python and the commands, `web` for the web app."""
+"""The ways in: `store` and `extraction` for Python and the commands, `web` for the web app."""

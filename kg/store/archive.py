@@ -38,7 +38,7 @@ class Archive:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._path = path
         self._lock = RLock()
-        with self._clear_errors():
+        with self._own_errors():
             self._db = sqlite3.connect(path, timeout=30, check_same_thread=False, isolation_level=None)
             try:
                 self._prepare(read_only)
@@ -61,7 +61,8 @@ class Archive:
         if read_only:
             self._db.execute("PRAGMA query_only = ON")
         else:
-            # FULL puts each commit on the disk before it returns, whatever this build of SQLite defaults to.
+            # FULL puts each commit on the disk before it returns, whatever this build of SQLite
+            # defaults to.
             self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_IMPORTS}")
 
     def freeze(self) -> None:
@@ -85,7 +86,8 @@ class Archive:
             self._db.close()
 
     @contextmanager
-    def _clear_errors(self) -> Iterator[None]:
+    def _own_errors(self) -> Iterator[None]:
+        """Turns SQLite's errors into Parley's."""
         try:
             yield
         except sqlite3.Error as error:
@@ -96,7 +98,7 @@ class Archive:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing. One inside another is part of the outer one."""
-        with self._lock, self._clear_errors():
+        with self._lock, self._own_errors():
             if self._db.in_transaction:
                 yield
                 return
@@ -105,11 +107,11 @@ class Archive:
                 yield
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._lock, self._clear_errors():
+        with self._lock, self._own_errors():
             return self._db.execute(sql, parameters).fetchall()
 
     def for_each(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._lock, self._clear_errors():
+        with self._lock, self._own_errors():
             self._db.executemany(sql, rows)
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
@@ -117,7 +119,7 @@ class Archive:
 
     def named(self, sql: str, parameters: Mapping[str, object]) -> list[Any]:
         """The first column of a query whose parameters have names."""
-        with self._lock, self._clear_errors():
+        with self._lock, self._own_errors():
             return [row[0] for row in self._db.execute(sql, parameters)]
 
     def value(self, sql: str, *parameters: object) -> Any:
@@ -170,8 +172,10 @@ class Archive:
     def history(self) -> str:
         """Names this log of changes. A restored store's has another name, since it gives out the same numbers again."""
         with self._lock:
-            if not (name := self.setting("history")):
-                self.set("history", name := secrets.token_hex(8))
+            name = self.setting("history")
+            if not name:
+                name = secrets.token_hex(8)
+                self.set("history", name)
             return name
 
     def changes_after(self, number: int, limit: int) -> list[tuple[int, str, Action]]:

@@ -18,7 +18,7 @@ def back_up(folder: Path, target: Path) -> None:
     """Takes no lock, so it works beside a server or a build. An older file at `target` stays until the new is whole."""
     store = Layout(folder)
     store.require_store()
-    if target.exists() and not (target.is_file() and (is_zipfile(target) or not target.stat().st_size)):
+    if target.exists() and not _may_replace(target):
         raise StoreError(f"{target} exists and is no backup: name another file")
     try:
         with TemporaryDirectory(dir=target.parent, prefix=".backup-") as scratch:
@@ -35,13 +35,19 @@ def back_up(folder: Path, target: Path) -> None:
         raise StoreError(f"cannot write the backup {target}: {error.strerror}") from None
 
 
+def _may_replace(path: Path) -> bool:
+    """Only a file that is empty, or may be an older backup."""
+    return path.is_file() and (is_zipfile(path) or not path.stat().st_size)
+
+
 def restore(backup: Path, folder: Path) -> None:
     store = Layout(folder)
     try:
         with ZipFile(backup) as packed:
             if not {store.archive.name, store.corrections.name} <= set(packed.namelist()):
                 raise BadZipFile("it has no archive")
-            if store.is_store or (lock := store.try_lock()) is None:
+            lock = None if store.is_store else store.try_lock()
+            if lock is None:
                 raise StoreError(f"there is already a store in {folder}: restore into another folder")
             try:
                 _unpack(packed, store)

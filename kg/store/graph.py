@@ -1,7 +1,8 @@
 """The embedded graph. Its default graph is the union of the named ones.
 
-Imported RDF may say anything about anything, so it is kept from Parley's own reads. A store that has some keeps a
-second copy of the graph, `joined`, with the imports added, and users' queries go there.
+Imported RDF may say anything about anything, so it is kept from Parley's own reads. A store that
+has some keeps a second copy of the graph, `joined`, with the imports added, and users' queries go
+there.
 """
 
 import shutil
@@ -14,7 +15,7 @@ import pyoxigraph as ox
 from rdflib import Graph, Literal, URIRef
 
 from kg.errors import StoreError
-from kg.rdf import SCHEMA, Graphs, Names, statements
+from kg.rdf import SCHEMA, Graphs, Names, Triple, statements
 from kg.store.queries.answers import Answer, Question
 from kg.store.queries.engine import Engine
 
@@ -30,7 +31,7 @@ class DamagedGraph(StoreError):
 class EmbeddedGraph:
     def __init__(self, path: Path, names: Names, *, read_only: bool = False) -> None:
         self._path, self._base, self._prefixes, self._read_only = path, names.base, names.prefixes, read_only
-        with self._clear_errors():
+        with self._own_errors():
             self._store = self._open(path)
             self._joined = self._open(path / JOINED) if (path / JOINED).is_dir() else None
 
@@ -49,14 +50,15 @@ class EmbeddedGraph:
 
     def close(self) -> None:
         try:
-            with self._clear_errors():
+            with self._own_errors():
                 for store in () if self._read_only else self._copies:
                     store.flush()
         finally:
             del self._store, self._joined  # Oxigraph has no close: it lets go of its files with the last reference.
 
     @contextmanager
-    def _clear_errors(self) -> Iterator[None]:
+    def _own_errors(self) -> Iterator[None]:
+        """Turns Oxigraph's errors into Parley's."""
         try:
             yield
         except OSError as error:
@@ -69,8 +71,8 @@ class EmbeddedGraph:
 
     def replace(self, graphs: Graphs) -> None:
         """Swaps the content of these graphs. The archive notes them as stale until this has returned."""
-        blocks = "".join(f"GRAPH <{name}> {{{''.join(statements(each))}}}" for name, each in graphs.items() if each)
-        with self._clear_errors():
+        blocks = "".join(_trig(name, triples) for name, triples in graphs.items() if triples)
+        with self._own_errors():
             for store in self._copies:
                 steps = [f"DROP GRAPH <{name}>;" for name in graphs if store.contains_named_graph(ox.NamedNode(name))]
                 if len(blocks) < _BULK_CHARACTERS:
@@ -81,7 +83,7 @@ class EmbeddedGraph:
 
     def compact(self) -> None:
         """Each bulk load leaves files of its own, and a query has to look in all of them."""
-        with self._clear_errors():
+        with self._own_errors():
             for store in self._copies:
                 store.optimize()
 
@@ -89,7 +91,7 @@ class EmbeddedGraph:
         """Makes the copy for users' queries anew, from parts of N-Triples and the name of the graph of each."""
         self._joined = None
         shutil.rmtree(self._path / JOINED, ignore_errors=True)
-        with self._clear_errors():
+        with self._own_errors():
             for name, triples in imports:
                 if self._joined is None:
                     self._store.backup(self._path / JOINED)
@@ -100,13 +102,13 @@ class EmbeddedGraph:
 
     def snapshot(self, path: Path) -> None:
         """A copy, made of hard links, that another process may open while this one goes on writing."""
-        with self._clear_errors():
+        with self._own_errors():
             for store, target in zip(self._copies, (path, path / JOINED), strict=False):
                 store.backup(target)
 
     def snapshot_for_queries(self, path: Path, *, full_text: bool) -> None:
-        """No rewriting of queries could keep the text from them for sure, so without `full_text` it is not there."""
-        with self._clear_errors():
+        """Without `full_text` the copy lacks the articles' text, so that no query can reach it."""
+        with self._own_errors():
             self._copies[-1].backup(path)
             if not full_text:
                 copy = ox.Store(path)
@@ -121,17 +123,17 @@ class EmbeddedGraph:
         """What Parley's graphs say of these nodes: with any predicate, if none is given."""
         match = self._store.quads_for_pattern
         wanted: Sequence[ox.NamedNode | None] = _nodes(predicates) or (None,)
-        with self._clear_errors():
+        with self._own_errors():
             return [quad for node in _nodes(subjects) for each in wanted for quad in match(node, each, None)]
 
     def pointing_at(self, objects: Iterable[str], predicates: Sequence[str]) -> list[ox.Quad]:
         match, wanted = self._store.quads_for_pattern, _nodes(predicates)
-        with self._clear_errors():
+        with self._own_errors():
             return [quad for node in _nodes(objects) for each in wanted for quad in match(None, each, node)]
 
     def quads(self, graphs: Iterable[str]) -> list[ox.Quad]:
         """The whole content of these graphs of Parley's."""
-        with self._clear_errors():
+        with self._own_errors():
             return [quad for name in _nodes(graphs) for quad in self._store.quads_for_pattern(None, None, None, name)]
 
     def as_rdflib(self) -> Graph:
@@ -143,6 +145,11 @@ def rdflib_graph(quads: Iterable[ox.Quad]) -> Graph:
     for quad in quads:
         graph.add((_read(quad.subject), _read(quad.predicate), _read(quad.object)))
     return graph
+
+
+def _trig(name: str, triples: list[Triple]) -> str:
+    body = "".join(statements(triples))
+    return f"GRAPH <{name}> {{{body}}}"
 
 
 def _nodes(iris: Iterable[str]) -> list[ox.NamedNode]:

@@ -1,5 +1,6 @@
 """The user's own RDF. The archive keeps it as N-Triples, so that it outlives the graph and is in every backup."""
 
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -62,20 +63,21 @@ class Imports:
 
 def read_rdf(path: Path, graph: str | None, names: Names) -> Parts:
     """With `graph`, all of the file goes there. Else named graphs keep their names, and the rest takes the file's."""
-    if (syntax := _FORMATS.get(path.suffix.lower())) is None:
+    syntax = _FORMATS.get(path.suffix.lower())
+    if syntax is None:
         raise InputError(f"cannot tell the RDF syntax of {path}: its name must end in one of {', '.join(_FORMATS)}")
     default = _checked(graph or f"{names.base}import/{quote(path.stem, safe='', errors='replace')}", names)
     lines: dict[str, dict[str, None]] = defaultdict(dict)
     try:
         with path.open("rb") as file:
-            file.seek(3 if file.read(3) == b"\xef\xbb\xbf" else 0)
+            if file.read(len(BOM_UTF8)) != BOM_UTF8:
+                file.seek(0)
             for number, quad in enumerate(ox.parse(file, syntax, base_iri=default, rename_blank_nodes=True)):
                 if number == MAX_TRIPLES:
                     raise InputError(f"{path} has more than the limit of {MAX_TRIPLES:,} triples for one file")
-                named = quad.graph_name
-                lines[named.value if isinstance(named, ox.NamedNode) and not graph else default][
-                    f"{quad.triple} .\n"
-                ] = None
+                keeps_name = isinstance(quad.graph_name, ox.NamedNode) and not graph
+                name = str(quad.graph_name).strip("<>") if keeps_name else default
+                lines[name][f"{quad.triple} .\n"] = None  # A dict drops repeats and keeps the order.
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except SyntaxError as error:

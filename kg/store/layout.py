@@ -54,7 +54,8 @@ class Layout:
         """None while another process has the store open. The system frees the lock however its holder ends."""
         lock = FileLock(self.folder / "lock", thread_local=False)
         try:
-            # Parley deletes its graph folder to make it again, so it must not adopt somebody else's.
+            # Parley deletes its graph folder to make it again, so it must not adopt somebody
+            # else's.
             if not self.is_store and any(self.graph.glob("*")) and not (self.graph / "LOG").exists():
                 raise StoreError(f"cannot keep a store in {self.folder}: it has a folder `graph` with other files")
             self.folder.mkdir(parents=True, exist_ok=True)

@@ -27,7 +27,7 @@ class LocalStore(BaseStore):
     def __init__(self, layout: Layout, folder_lock: FileLock, base: str | None, endpoint: str | None) -> None:
         self.layout = layout
         self.lock = RLock()
-        """Held by each write, and by a read that must not see half of one. Parsing never holds it."""
+        """Held by each write, and by a read that must not see half of one."""
         self.services = ExitStack()
         """What runs on the store, and has to end before it is closed."""
         self._corrections_file = CorrectionsFile(layout.corrections)
@@ -118,7 +118,7 @@ class LocalStore(BaseStore):
             imports.mark_changed()
             graph = self.contents.graph
             # RDF that a server refuses is not kept, since it would hold up every later write.
-            with graph.on_approval() if isinstance(graph, RemoteGraph) else nullcontext():
+            with graph.transaction() if isinstance(graph, RemoteGraph) else nullcontext():
                 imports.replace(graphs)
                 self.publish()
 
@@ -145,7 +145,7 @@ class LocalStore(BaseStore):
 
     @contextmanager
     def copy_graph(self) -> Iterator[Path]:
-        """A temporary copy, which agrees with the archive for as long as the caller holds the lock."""
+        """A temporary copy. It agrees with the archive while the caller holds the lock."""
         path = self.layout.new_snapshot()
         try:
             with self.read() as contents:

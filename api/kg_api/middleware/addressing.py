@@ -24,18 +24,21 @@ class Addressing:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
-        elif self._may_be_called(scope):
+        elif self._host_is_allowed(scope):
             await self._app(self._as_public(scope), receive, send)
         else:
             detail = "this server does not answer to that Host: name it with --allowed-hosts or --public-url"
             await problem(421, detail)(scope, receive, send)
 
-    def _may_be_called(self, scope: Scope) -> bool:
+    def _host_is_allowed(self, scope: Scope) -> bool:
         """A web page can point its own domain at 127.0.0.1, and would then count as this server's origin."""
         if (host := _HOST.fullmatch(Headers(scope=scope).get("host", "localhost").lower())) is None:
             return False
-        name, server = host[1] or host[2], scope.get("server")
-        return name in self._names or _is_loopback(name) or not (server and _is_loopback(server[0]))
+        name = host[1] or host[2]
+        if name in self._names or _is_loopback(name):
+            return True
+        server = scope.get("server")
+        return not (server and _is_loopback(server[0]))
 
     def _as_public(self, scope: Scope) -> Scope:
         scope = dict(scope)

@@ -24,9 +24,10 @@ class Admission:
         self._in_flight = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or (path := route_path(scope)) in _PROBES:
+        if scope["type"] != "http" or route_path(scope) in _PROBES:
             await self._app(scope, receive, send)
             return
+        path = route_path(scope)
         safe = scope["method"] in ("GET", "OPTIONS")
         writes = not safe and path.startswith("/api/") and path != "/api/v1/extract"
         request = Request(scope, receive)
@@ -68,7 +69,7 @@ class Admission:
 
 
 def _same_origin(headers: Headers, scheme: str) -> bool:
-    """A browser sets both headers, and no script can. Its own verdict holds even where a proxy changes the Host."""
+    """No script can set these headers. Sec-Fetch-Site leads, since a proxy may change the Host."""
     if site := headers.get("sec-fetch-site"):
         return site in ("same-origin", "none")
     return "origin" not in headers or headers["origin"].lower() == f"{scheme}://{headers.get('host')}".lower()

@@ -18,7 +18,7 @@ _OF_A_PERSON = {"releases": 3, "captivities": 3}
 
 
 @dataclass(frozen=True)
-class Fan:
+class Representation:
     """One principal in the diagram, with all who act for them."""
 
     principal: Ref
@@ -38,7 +38,7 @@ def show(request: Request, backend: Backend, actor_id: str, number: int) -> Resp
         members = listing(view, "people", 30, about=actor_id).items if actor.kind == "delegation" else []
     context = {
         "actor": actor,
-        "fans": _fans(actor, holders),
+        "representations": _representations(actor, holders),
         "unattached": [post for post in actor.posts if not post.principal],
         "holders": Listing("people", holders, total, number, _HOLDERS_ON_A_PAGE),
         "members": members,
@@ -47,15 +47,16 @@ def show(request: Request, backend: Backend, actor_id: str, number: int) -> Resp
     return page(request, "actor", context)
 
 
-def _fans(actor: Summary, holders: Sequence[Summary]) -> list[Fan]:
+def _representations(actor: Summary, holders: Sequence[Summary]) -> list[Representation]:
     posts: dict[Ref, list[tuple[Ref, Post]]] = defaultdict(list)
     for holder in (actor, *holders):
         for post in _posts(holder):
             # A party's people act for its bodies and its other people too.
             if post.principal and (holder is actor or actor.kind == "party" or post.principal.id == actor.id):
                 posts[post.principal].append((holder, post))
-    fans = (Fan(principal, sorted(each, key=_best_attested_first)) for principal, each in posts.items())
-    return sorted(fans, key=lambda fan: (fan.principal.kind != "party", fan.principal.id != actor.id))
+    # Parties come first, and then the actor whose page this is.
+    principals = sorted(posts, key=lambda each: (each.kind != "party", each.id != actor.id))
+    return [Representation(each, sorted(posts[each], key=_best_attested_first)) for each in principals]
 
 
 def _posts(holder: Summary) -> Iterator[Post]:
@@ -67,4 +68,5 @@ def _posts(holder: Summary) -> Iterator[Post]:
 
 def _best_attested_first(entry: tuple[Ref, Post]) -> tuple[bool, int, int]:
     order = (Function.LEADER, Function.NEGOTIATOR, Function.SPOKESPERSON, Function.MEDIATOR)
-    return entry[1].former, order.index(entry[1].function), -entry[1].reports
+    _, post = entry
+    return post.former, order.index(post.function), -post.reports

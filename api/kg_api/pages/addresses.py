@@ -71,12 +71,15 @@ def _day(given: str) -> str | None:
 
 def _present(view: View, node_id: str) -> str:
     kind = node_id.partition("/")[0]
-    shared = exchange_of(node_id) if kind == "figure" else node_id
     if kind not in (*THING_KINDS, "figure"):
         return node_id
-    if (present := view.resolve(shared)) is None:
+    thing_id = exchange_of(node_id) if kind == "figure" else node_id
+    present = view.resolve(thing_id)
+    if present is None:
         raise data.missing(node_id)
-    return node_id.replace(f"/{shared.partition('/')[2]}", f"/{present.partition('/')[2]}", 1)
+    # A figure's id holds the name of its exchange, so only that name is replaced.
+    old_name, new_name = thing_id.partition("/")[2], present.partition("/")[2]
+    return node_id.replace(f"/{old_name}", f"/{new_name}", 1)
 
 
 def _page_that_shows(site: Site, backend: Backend, node_id: str) -> str:

@@ -1,14 +1,15 @@
 """Cuts an article into paragraphs and runs of text, each with the claims that rest on it."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, pairwise
 
 from kg.interface.web import LinkedArticle
 from kg.records import Claim, Event, Evidence, Role, Statement
 
 Span = tuple[int, int]
+Highlight = tuple[Span, Claim]
 
 _NOTES_OF_A_PARAGRAPH = 2
 _LONG_LINE, _PIECE = 1_000, 300
@@ -42,25 +43,47 @@ def paragraphs(
     """Without the full text, only the passages that the graph quotes. The `pinned` claims are never folded away."""
     text = linked.article.text
     claims = sorted((*linked.claims, *linked.rejected), key=lambda claim: claim.evidence.start)
-    unread = not_understood(linked) if full_text else ()
-    # Speech is marked last, because it often holds the words of the other claims.
-    marked = sorted(linked.claims, key=lambda claim: (isinstance(claim, Statement), isinstance(claim, Event)))
-    marks = [(span, claim) for claim in marked for span in _own_words(claim)]
-    quoted = [(claim.evidence.start, claim.evidence.end) for claim in claims]
+    highlights = _highlights(linked.claims)
+    focused = [_span(focus)] if focus else []
+    unread = [_span(passage) for passage in not_understood(linked)] if full_text else []
     lines = list(_lines(text)) if full_text else []
+    quoted = [_span(claim.evidence) for claim in claims]
+
     for start, end in _joined([*lines, *quoted]):
-        here = [mark for mark in marks if start <= mark[0][0] < end]
-        missed = [(passage.start, passage.end) for passage in unread if passage.start < end and start < passage.end]
-        wanted = [(focus.start, focus.end)] if focus else []
-        edges = {edge for span in (*(span for span, _ in here), *missed, *wanted) for edge in span}
-        runs = [
-            (_within(left, wanted), Run(text[left:right], _claim_at(left, here), _within(left, missed)))
-            for left, right in pairwise(sorted({start, end, *(edge for edge in edges if start < edge < end)}))
-        ]
-        stretches = [(focused, [run for _, run in group]) for focused, group in groupby(runs, lambda each: each[0])]
-        noted = [claim for claim in claims if start <= claim.evidence.start < end]
-        minor = [claim for claim in _minor(noted) if claim.id not in pinned]
-        yield Paragraph(stretches, [claim for claim in noted if claim not in minor], minor, bool(missed))
+        highlights_here = [(span, claim) for span, claim in highlights if start <= span[0] < end]
+        unread_here = [(left, right) for left, right in unread if left < end and start < right]
+        stretches = _stretches(text, (start, end), highlights_here, unread_here, focused)
+        claims_here = [claim for claim in claims if start <= claim.evidence.start < end]
+        minor = [claim for claim in _minor(claims_here) if claim.id not in pinned]
+        major = [claim for claim in claims_here if claim not in minor]
+        yield Paragraph(stretches, major, minor, bool(unread_here))
+
+
+def _span(passage: Evidence) -> Span:
+    return passage.start, passage.end
+
+
+def _highlights(claims: Iterable[Claim]) -> list[Highlight]:
+    """Where two overlap, the first wins. Speech is last, since it often holds other claims."""
+    in_order = sorted(claims, key=lambda claim: (isinstance(claim, Statement), isinstance(claim, Event)))
+    return [(span, claim) for claim in in_order for span in _own_words(claim)]
+
+
+def _stretches(
+    text: str, paragraph: Span, highlights: list[Highlight], unread: list[Span], focused: list[Span]
+) -> list[tuple[bool, list[Run]]]:
+    """Cuts a paragraph into runs wherever a marking starts or ends."""
+    start, end = paragraph
+    spans = [span for span, _ in highlights] + unread + focused
+    cuts = {edge for edge in chain(*spans) if start < edge < end}
+    stretches: list[tuple[bool, list[Run]]] = []
+    for left, right in pairwise(sorted({start, *cuts, end})):
+        in_focus = _within(left, focused)
+        if not stretches or stretches[-1][0] != in_focus:
+            stretches.append((in_focus, []))
+        run = Run(text[left:right], _claim_at(left, highlights), _within(left, unread))
+        stretches[-1][1].append(run)
+    return stretches
 
 
 def not_understood(linked: LinkedArticle) -> list[Evidence]:
@@ -81,8 +104,12 @@ def _lines(text: str) -> Iterator[Span]:
 
 def _minor(claims: Sequence[Claim]) -> list[Claim]:
     """Claims about captives always show. Roles, events and speech, in that order, fill the room that is left."""
-    lesser: list[Claim] = [claim for kind in (Role, Event, Statement) for claim in claims if isinstance(claim, kind)]
-    folded = lesser[max(0, _NOTES_OF_A_PARAGRAPH - (len(claims) - len(lesser))) :]
+    lesser: list[Claim] = []
+    for kind in (Role, Event, Statement):
+        lesser += [claim for claim in claims if isinstance(claim, kind)]
+    always_shown = len(claims) - len(lesser)
+    room = max(0, _NOTES_OF_A_PARAGRAPH - always_shown)
+    folded = lesser[room:]
     return folded if len(folded) > 1 else []
 
 
@@ -91,9 +118,14 @@ def _own_words(claim: Claim) -> list[Span]:
     passage = claim.evidence
     # Where the words are a name and a title, they are joined by a colon.
     parts = [claim.words] if claim.words in passage.text else claim.words.split(": ")
-    parts = parts[1:] if isinstance(claim, Event) and len(parts) > 1 else parts
-    found = [(passage.start + at, len(part)) for part in parts if part and (at := passage.text.find(part)) >= 0]
-    return [(start, start + length) for start, length in found] or [(passage.start, passage.end)]
+    if isinstance(claim, Event) and len(parts) > 1:
+        parts = parts[1:]
+    spans = []
+    for part in parts:
+        if part and part in passage.text:
+            start = passage.start + passage.text.index(part)
+            spans.append((start, start + len(part)))
+    return spans or [_span(passage)]
 
 
 def _joined(spans: Sequence[Span]) -> list[Span]:
@@ -111,5 +143,5 @@ def _within(position: int, spans: Sequence[Span]) -> bool:
     return any(start <= position < end for start, end in spans)
 
 
-def _claim_at(position: int, marks: Sequence[tuple[Span, Claim]]) -> Claim | None:
-    return next((claim for (start, end), claim in marks if start <= position < end), None)
+def _claim_at(position: int, highlights: Sequence[Highlight]) -> Claim | None:
+    return next((claim for (start, end), claim in highlights if start <= position < end), None)

@@ -17,7 +17,8 @@ from kg_api.pages.wording import kind_of
 
 def stored(request: Request, backend: Backend, article_id: str, claim_id: str, full_text: bool) -> Response:
     with backend.read() as view:
-        if (found := view.article(article_id)) is None:
+        found = view.article(article_id)
+        if found is None:
             raise data.missing(f"article/{article_id}")
         corrections = list(_corrections(view, found))
     names = {ref for ref in found.things.values() if ref.kind in ("party", "body", "person", "delegation")}

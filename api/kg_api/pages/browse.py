@@ -1,4 +1,4 @@
-"""The ways in: the home page, search, and the lists."""
+"""The home page, search, and the lists."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 
+from kg.interface.web import Summary
 from kg_api import service
 from kg_api.dependencies import ServerBackend
 from kg_api.pages import rendering
@@ -27,9 +28,12 @@ def home(request: Request, backend: ServerBackend) -> Response:
         exchanges = listing(view, "exchanges", 5 * _ON_THE_HOME_PAGE)
         lists = {name: listing(view, name, 4) for name in ("articles", "talks", "agreements")}
     # Those with progress to show come before those that are only talked of.
-    counted = [each for each in exchanges.items if any(score.released or score.agreed for score in each.scores)]
-    recent = (counted + [each for each in exchanges.items if each not in counted])[:_ON_THE_HOME_PAGE]
+    recent = sorted(exchanges.items, key=_has_figures, reverse=True)[:_ON_THE_HOME_PAGE]
     return rendering.page(request, "home", {"exchanges": exchanges, "recent": recent, **lists})
+
+
+def _has_figures(exchange: Summary) -> bool:
+    return any(each.released or each.agreed for each in exchange.headlines)
 
 
 @router.get("/search")

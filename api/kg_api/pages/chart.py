@@ -6,14 +6,15 @@ Widths are percentages and heights are pixels, so the lettering keeps its size o
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from kg.records.ledger import Figure, Ledger
 from kg_api.pages import wording
 
 _TOP, _BASELINE, _LINE = 24, 150, 16
-_LETTER = 2.3  # Its share of the width on a phone, where labels collide first.
-_LAST, _GAP = 16, 3  # The width of the last step, which has no end, and the room before one that has no day.
+_LETTER = 2.3  # The width of a letter on a phone, where labels collide first.
+_LAST = 16  # The width of the last step, which has no end.
+_GAP = 3  # The room before a step that has no day.
 
 _Span = tuple[float, float]
 """Left and right."""
@@ -67,9 +68,15 @@ def _bounds(*figures: Figure | None) -> list[tuple[int, int | None] | None]:
 
 
 def _changes(history: Sequence[Ledger]) -> list[Ledger]:
-    states = [_bounds(*(f for each in ledger.directions for f in (each.released, each.agreed))) for ledger in history]
-    befores = [[None] * len(states[0]), *states]
-    return [ledger for ledger, state, before in zip(history, states, befores, strict=False) if state != before]
+    """The ledgers in which an agreed or released figure differs from the ledger before."""
+    changes = []
+    before = [_bounds(None, None)] * len(history[0].directions)
+    for ledger in history:
+        now = [_bounds(each.released, each.agreed) for each in ledger.directions]
+        if now != before:
+            changes.append(ledger)
+        before = now
+    return changes
 
 
 def _spans(days: Sequence[str | None]) -> list[_Span]:
@@ -79,53 +86,71 @@ def _spans(days: Sequence[str | None]) -> list[_Span]:
         return [(0, 100)] * len(days)
     apart = [(100.0 - _LAST, 100.0)] * (len(days) - len(dated))
     end = 100 - (_LAST + _GAP) * len(apart)
-    lefts = [round((day - dated[0]) / (dated[-1] - dated[0] or 1) * (end - _LAST), 2) for day in dated]
+    period = dated[-1] - dated[0] or 1
+    lefts = [round((day - dated[0]) / period * (end - _LAST), 2) for day in dated]
     return [*pairwise([*lefts, end]), *apart]
 
 
 def _chart(changes: Sequence[Ledger], spans: Sequence[_Span], position: int) -> Chart | None:
     states = [(each.directions[position].released, each.directions[position].agreed) for each in changes]
     # One figure that never changes has nothing to be drawn against.
-    if not any(released for released, _ in states) or (len(states) == 1 and not states[0][1]):
+    lone_figure = len(states) == 1 and not states[0][1]
+    if lone_figure or not any(released for released, _ in states):
         return None
-    scale = (_BASELINE - _TOP) / max(1, *(figure.max or figure.min for state in states for figure in state if figure))
+    highest = max(figure.max or figure.min for figure in chain(*states) if figure)
+    scale = (_BASELINE - _TOP) / max(1, highest)
 
     def height(count: int) -> float:
         return round(_BASELINE - max(count * scale, 1.5 if count else 0), 1)
 
     steps: list[Step] = []
     for ledger, (released, agreed), (left, right) in zip(changes, states, spans, strict=True):
-        as_of, before = ledger.as_of, steps[-1] if steps else None
+        as_of = ledger.as_of
+        before = steps[-1] if steps else None
         names_agreed = bool(agreed) and (not before or _bounds(before.agreed) != _bounds(agreed))
         if before and as_of and _bounds(before.released, before.agreed) == _bounds(released, agreed):
             steps[-1] = replace(before, right=right)  # Only the other direction moved.
             continue
-        sure, possible = (height(released.min), height(released.max or released.min)) if released else [_BASELINE] * 2
+        sure = height(released.min) if released else _BASELINE
+        possible = height(released.max or released.min) if released else _BASELINE
         target = height(agreed.min) if agreed else None
         steps.append(Step(as_of, released, agreed, left, right, sure, possible, target, names_agreed))
     return Chart(steps, _labels(steps), _ticks(steps))
 
 
 def _labels(steps: Sequence[Step]) -> dict[Step, Label]:
-    """The latest first. One that is wider than its step reaches back over the earlier ones, which are mostly lower."""
+    """Places the latest first, and leaves out those that would collide."""
     placed: dict[Step, Label] = {}
     taken: list[tuple[_Span, float]] = []
     for step in reversed(steps):
         if not step.released:
             continue
         text = wording.numeral(step.released)
-        width, middle = _LETTER * len(text), round((step.left + step.right) / 2, 2)
-        fits, end = width <= step.right - step.left, round(step.right - 0.8, 2)
-        span = (middle - width / 2, middle + width / 2) if fits else (end - width, end)
+        span, x, anchor = _label_position(step, _LETTER * len(text))
         under = [each for each in steps if _overlap(span, (each.left, each.right))]
-        # A label clears the dashed line where that runs just above its step.
-        crossing = [each.target for each in under if each.target and 0 <= step.possible - each.target < _LINE + 3]
-        y = min(crossing, default=step.possible) - 6
+        y = _label_height(step, under)
         hidden = any(each.possible < y for each in under)
-        if span[0] >= 0 and not hidden and not any(_overlap(span, s) and abs(y - level) < _LINE for s, level in taken):
-            placed[step] = Label(text, middle, y, "middle") if fits else Label(text, end, y, "end")
+        collides = any(_overlap(span, other) and abs(y - level) < _LINE for other, level in taken)
+        if span[0] >= 0 and not hidden and not collides:
+            placed[step] = Label(text, x, y, anchor)
             taken.append((span, y))
     return placed
+
+
+def _label_position(step: Step, width: float) -> tuple[_Span, float, str]:
+    """A label wider than its step reaches back over the earlier steps, which are mostly lower."""
+    if width <= step.right - step.left:
+        middle = round((step.left + step.right) / 2, 2)
+        return (middle - width / 2, middle + width / 2), middle, "middle"
+    end = round(step.right - 0.8, 2)
+    return (end - width, end), end, "end"
+
+
+def _label_height(step: Step, under: Sequence[Step]) -> float:
+    """Above its step, and above the dashed line where that runs just over the step."""
+    targets = [each.target for each in under if each.target]
+    in_the_way = [target for target in targets if 0 <= step.possible - target < _LINE + 3]
+    return min(in_the_way, default=step.possible) - 6
 
 
 def _ticks(steps: Sequence[Step]) -> list[Label]:

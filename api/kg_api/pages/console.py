@@ -40,9 +40,8 @@ async def console(
     download: Literal["csv", "json", "turtle"] | None = None,
 ) -> Response:
     examples = backend.example_queries()
-    if example in examples and not query.strip():
-        _, query = examples[example]
-    query = query if query.strip() else ""
+    if not query.strip():
+        _, query = examples.get(example, ("", ""))
     questions = {name: question for name, (question, _) in examples.items()}
     context: dict[str, Any] = {"query": query, "example": example, "examples": questions, "fault": None, "result": None}
     context["endpoint"] = f"{request.base_url}sparql"
@@ -64,7 +63,8 @@ async def console(
 def _download(backend: Backend, answer: Answer, wanted: str) -> Response:
     body, media_type = answer.body, answer.media_type
     suffix = "json" if media_type == JSON_RESULTS else "ttl"
-    if wanted == "csv" and suffix == "json" and "results" in (parsed := json.loads(body)):
+    parsed = json.loads(body) if wanted == "csv" and suffix == "json" else {}
+    if "results" in parsed:
         columns = parsed["head"]["vars"]
         rows = ([_plain(row.get(column)) for column in columns] for row in parsed["results"]["bindings"])
         body, media_type, suffix = backend.csv(columns, rows), "text/csv", "csv"
@@ -73,7 +73,7 @@ def _download(backend: Backend, answer: Answer, wanted: str) -> Response:
 
 
 def _plain(term: Term | None) -> str | int | float | None:
-    """A negative number stays a number, where text that starts the same way would be disarmed."""
+    """A negative number becomes a number, since text that starts with a minus is escaped in CSV."""
     if term is None:
         return None
     text = str(term["value"])

@@ -36,14 +36,7 @@ class Diagram:
 
 
 def diagram(vocabulary: Vocabulary) -> Diagram:
-    claims = {name for term in vocabulary.values if term.name == "pl:rule" for name in term.domains} | {"pl:Evidence"}
-    actors = [*_ACTORS, *(term.name for term in vocabulary.classes if "prov:Agent" in term.parents)]
-    others = sorted(vocabulary.classes, key=lambda term: "schema:Event" not in term.parents)
-    columns = [
-        [term.name for term in others if term.name not in claims and term.name not in actors],
-        actors,
-        sorted(claims, key=lambda name: (name == "pl:Evidence", name)),
-    ]
+    columns = _columns(vocabulary)
     drawn = {name for column in columns for name in column}
     links = [term for term in vocabulary.links if drawn.intersection(term.ranges)]
     rows = {name: [term for term in links if name in term.domains] for name in drawn}
@@ -60,6 +53,19 @@ def diagram(vocabulary: Vocabulary) -> Diagram:
     lines = [(box, _line(box, y, boxes[term.ranges[0]])) for box in boxes.values() for term, y in box.rows]
     headings = [(heading, _left(number)) for number, heading in enumerate(_HEADINGS)]
     return Diagram(list(boxes.values()), lines, headings, _left(2) + _WIDTH + _MARGIN, _TOP + height + 2)
+
+
+def _columns(vocabulary: Vocabulary) -> list[list[str]]:
+    """The names of the classes under each heading, from the top down."""
+    claims: set[str] = set()
+    for term in vocabulary.values:
+        if term.name == "pl:rule":  # Only claims have a rule.
+            claims.update(term.domains)
+    evidence = [*sorted(claims), "pl:Evidence"]
+    actors = [*_ACTORS, *(term.name for term in vocabulary.classes if "prov:Agent" in term.parents)]
+    others = [term for term in vocabulary.classes if term.name not in evidence + actors]
+    others.sort(key=lambda term: "schema:Event" not in term.parents)
+    return [[term.name for term in others], actors, evidence]
 
 
 def _left(column: int) -> int:

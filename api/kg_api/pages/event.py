@@ -16,7 +16,8 @@ _OUTCOMES = 50
 
 def show(request: Request, backend: Backend, event_id: str, number: int) -> Response:
     with backend.read() as view:
-        if not (found := view.summaries([event_id])):
+        found = view.summaries([event_id])
+        if not found:
             raise data.missing(event_id)
         mentions = view.mentions(event_id)
         mentions.sort(key=lambda mention: (mention.published or "~", mention.article, mention.claim.evidence))

@@ -1,12 +1,12 @@
 """The page of an exchange, and the page that explains each of its numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from fastapi import HTTPException, Request, Response
 
 from kg.interface.web import Backend, LedgerHistory, Summary, View, exchange_of, figures
 from kg.records import Mention, Tie
-from kg.records.ledger import Use
+from kg.records.ledger import Citation, Use
 from kg_api.pages import data
 from kg_api.pages.chart import charts
 from kg_api.pages.lists import Listing, in_order
@@ -24,6 +24,9 @@ def show(request: Request, backend: Backend, exchange_id: str, as_of: str | None
         sources = view.bylines(sorted({mention.article for mention in mentions}))
     ledger = history.ledger(as_of)
     days = history.report_days
+    numbers = {}
+    for direction in ledger.directions:
+        numbers[direction.by_id] = [each for each in figures(ledger) if each.direction is direction]
     context = {
         "exchange": exchange,
         "ledger": ledger,
@@ -31,7 +34,7 @@ def show(request: Request, backend: Backend, exchange_id: str, as_of: str | None
         "days": days,
         "earlier": max((day for day in days if day < (as_of or days[-1])), default=None),
         "later": min((day for day in days if as_of and day > as_of), default=None),
-        "numbers": {d.by_id: [each for each in figures(ledger) if each.direction is d] for d in ledger.directions},
+        "numbers": numbers,
         "charts": charts(history.leading_to(ledger)),
         "conditions": list(_conditions(mentions)),
         "passages": _passages(mentions),
@@ -52,22 +55,30 @@ def explain(
     numbered = next((each for each in figures(ledger) if each.id == figure_id), None)
     if numbered is None:
         raise HTTPException(404, f"the ledger has no such figure{f' as of {as_of}' if as_of else ''}")
-    # Reports with a number say more than those without.
-    basis = sorted(numbered.figure.basis, key=lambda c: (c is not numbered.leading, "without a number" in c.reason))
-    size, groups = _CLAIMS_ON_A_PAGE if use else _CLAIMS_OF_EACH_USE, {}
-    for each in [use] if use else _USES:
-        if cited := [citation for citation in basis if citation.use is each]:
-            groups[each] = Listing("releases", cited[(number - 1) * size : number * size], len(cited), number, size)
     context = {
         "exchange": exchange,
         "as_of": as_of,
         "numbered": numbered,
         "beside": [each for each in figures(ledger) if each.direction is numbered.direction],
-        "groups": groups,
+        "groups": _by_use(numbered.figure.basis, numbered.leading, use, number),
         "only": use,
         "sources": sources,
     }
     return page(request, "figure", context)
+
+
+def _by_use(basis: Sequence[Citation], leading: Citation | None, only: Use | None, number: int) -> dict[Use, Listing]:
+    """The first few claims of each use, or else one page of those with the `only` use."""
+    # Reports with a number say more than those without.
+    basis = sorted(basis, key=lambda each: (each is not leading, "without a number" in each.reason))
+    size = _CLAIMS_ON_A_PAGE if only else _CLAIMS_OF_EACH_USE
+    groups = {}
+    for use in [only] if only else _USES:
+        cited = [citation for citation in basis if citation.use is use]
+        if cited:
+            shown = cited[(number - 1) * size : number * size]
+            groups[use] = Listing("releases", shown, len(cited), number, size)
+    return groups
 
 
 def _load(view: View, exchange_id: str) -> tuple[Summary, LedgerHistory]:

@@ -25,7 +25,10 @@ def day(value: str | None) -> str:
     if not value:
         return "undated"
     year, *rest = value.split("-")
-    return " ".join([*(each.lstrip("0") for each in rest[1:]), *(_MONTHS[int(each) - 1] for each in rest[:1]), year])
+    if not rest:
+        return year
+    month = f"{_MONTHS[int(rest[0]) - 1]} {year}"
+    return f"{int(rest[1])} {month}" if len(rest) > 1 else month
 
 
 def count(figure: Bounded) -> str:
@@ -47,16 +50,19 @@ def several(number: int, one: str, many: str | None = None) -> str:
 
 def name(label: str) -> str:
     """An event's label without its date."""
-    return dated[1] if (dated := _DATED_LABEL.fullmatch(label)) else label
+    dated = _DATED_LABEL.fullmatch(label)
+    return dated[1] if dated else label
 
 
 def date_in(label: str) -> str | None:
-    return dated[3] if (dated := _DATED_LABEL.fullmatch(label)) else None
+    dated = _DATED_LABEL.fullmatch(label)
+    return dated[3] if dated else None
 
 
 def when(label: str) -> str:
     """The date in an event's label."""
-    return f"{dated[2] or ''}{day(dated[3])}" if (dated := _DATED_LABEL.fullmatch(label)) else "undated"
+    dated = _DATED_LABEL.fullmatch(label)
+    return f"{dated[2] or ''}{day(dated[3])}" if dated else "undated"
 
 
 def kind_of(claim: Claim) -> str:

@@ -1,8 +1,9 @@
-"""Fills the models from the graph. It asks only for what they show, since a party is named in most articles."""
+"""Builds the REST items from the graph. It reads only what they show."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain, product
 from typing import Any, get_origin
 from urllib.parse import quote, urlencode
 
@@ -38,10 +39,12 @@ _LABEL, _EVIDENCE, _INFERRED, _TENURE, _BASIS = map(str, (RDFS.label, PL.evidenc
 @cache
 def _fields(model: type[Item], backwards: bool) -> dict[str, str]:
     """The name of the field that each predicate fills."""
-    sources = ((source, name) for name, field in model.model_fields.items() for source in field.metadata)
-    return {
-        str(each.predicate): name for each, name in sources if isinstance(each, From) and each.backwards == backwards
-    }
+    fields = {}
+    for name, field in model.model_fields.items():
+        for source in field.metadata:
+            if isinstance(source, From) and source.backwards == backwards:
+                fields[str(source.predicate)] = name
+    return fields
 
 
 @cache
@@ -65,34 +68,32 @@ class ItemBuilder:
         return self._items(collection, ids, brief=True)
 
     def _items(self, collection: str, ids: Sequence[str], *, brief: bool) -> list[Item]:
-        model, shared = COLLECTIONS[collection].model, COLLECTIONS[collection].kinds[0] in THING_KINDS
+        model = COLLECTIONS[collection].model
+        is_thing = COLLECTIONS[collection].kinds[0] in THING_KINDS
         nodes = [str(self._names.iri(node_id)) for node_id in ids]
         forwards, backwards = _fields(model, False), _fields(model, True)
-        own = self._about(nodes, [_LABEL, _TENURE, *forwards] if shared else [])
-        if missing := [node for node in nodes if not own[node][_LABEL]]:
-            raise StoreError(f"the graph has lost {missing[0]}. Restart the server, which writes the graph anew.")
-        pointers: Described = defaultdict(lambda: defaultdict(list))
-        for subject, predicate, node, _ in self._view.pointing_at(nodes, list(backwards)):
-            pointers[_text(node)][_text(predicate)].append(subject)
-        omitted = {node: _cut_short(pointers[node], backwards) if brief else {} for node in nodes}
-        sides = ((own, forwards), (pointers, backwards))
-        self._look_up(
-            t.value for side, fields in sides for n in nodes for p in fields for t in side[n][p] if _is_iri(t)
-        )
-        records = {node: self._record(model, own[node], forwards) for node in nodes}
-        for node, record in records.items():
-            record |= self._record(model, pointers[node], backwards) | {"label": own[node][_LABEL][0].value}
+
+        # A thing has evidence in every article that names it, so only its fields are read.
+        outgoing = self._about(nodes, [_LABEL, _TENURE, *forwards] if is_thing else [])
+        _require_labels(nodes, outgoing)
+        incoming = self._pointing_at(nodes, list(backwards))
+        omitted = {node: _cut_short(incoming[node], backwards) if brief else {} for node in nodes}
+        self._look_up([*_neighbours(outgoing, forwards), *_neighbours(incoming, backwards)])
+
+        records = {}
+        for node in nodes:
+            record = self._record(model, outgoing[node], forwards)
+            record |= self._record(model, incoming[node], backwards)
+            record["label"] = outgoing[node][_LABEL][0].value
+            record["omitted"] = omitted[node]
+            records[node] = record
         if issubclass(model, Sourced):
-            self._add_evidence(records, None if shared else own, _PASSAGES_IN_A_LIST if brief else _PASSAGES_OF_AN_ITEM)
+            limit = _PASSAGES_IN_A_LIST if brief else _PASSAGES_OF_AN_ITEM
+            self._add_evidence(records, None if is_thing else outgoing, limit)
         if issubclass(model, Person):
-            self._add_history(records, own)
+            self._add_history(records, outgoing)
         return [
-            model(
-                **self._identity(node, collection),
-                **records[node],
-                related=self._related(node_id),
-                omitted=omitted[node],
-            )
+            model(**self._identity(node, collection), **records[node], related=self._related(node_id))
             for node, node_id in zip(nodes, ids, strict=True)
         ]
 
@@ -100,6 +101,12 @@ class ItemBuilder:
         described: Described = defaultdict(lambda: defaultdict(list))
         for subject, predicate, value, _ in self._view.about(nodes, predicates):
             described[_text(subject)][_text(predicate)].append(value)
+        return described
+
+    def _pointing_at(self, nodes: Iterable[str], predicates: Sequence[str]) -> Described:
+        described: Described = defaultdict(lambda: defaultdict(list))
+        for subject, predicate, node, _ in self._view.pointing_at(nodes, predicates):
+            described[_text(node)][_text(predicate)].append(subject)
         return described
 
     def _look_up(self, iris: Iterable[str]) -> None:
@@ -144,30 +151,29 @@ class ItemBuilder:
             ]
             record["evidence"] = sorted(evidence, key=lambda each: (each["article"]["id"], each["start"]))
 
-    def _add_history(self, records: dict[str, Record], own: Described) -> None:
-        tenures = self._about(tenure.value for node in records for tenure in own[node][_TENURE])
+    def _add_history(self, records: dict[str, Record], outgoing: Described) -> None:
+        tenures = self._about(tenure.value for node in records for tenure in outgoing[node][_TENURE])
         sources = {tenure: self._articles_of(said[_BASIS]) for tenure, said in tenures.items()}
+        self._look_up([*_neighbours(tenures, [str(PL.onBehalfOf)]), *chain(*sources.values())])
 
-        def single(tenure: str, predicate: str) -> Any:
-            return next((term.value for term in tenures[tenure][str(predicate)]), None)
+        def earliest_first(tenure: str) -> tuple[str, str]:
+            return _first(tenures[tenure], PL.earliest) or "~", tenure  # The undated come last.
 
-        principals = filter(None, (single(tenure, PL.onBehalfOf) for tenure in tenures))
-        self._look_up([*principals, *(article for articles in sources.values() for article in articles)])
         for node, record in records.items():
-            in_order = sorted((single(each.value, PL.earliest) or "~", each.value) for each in own[node][_TENURE])
-            record["history"] = [
-                {
-                    "function": _CONCEPTS[single(tenure, PL.function)],
-                    "title": single(tenure, PL["title"]),
-                    "on_behalf_of": self._links.get(single(tenure, PL.onBehalfOf)),
-                    "first_attested": single(tenure, PL.earliest),
-                    "last_attested": single(tenure, PL.latest),
-                    "former": single(tenure, PL.former) is not None,
-                    "sources": [self._links[article] for article in sources[tenure]],
-                    "reports_total": len(tenures[tenure][_BASIS]),
-                }
-                for _, tenure in in_order
-            ]
+            in_order = sorted(map(_text, outgoing[node][_TENURE]), key=earliest_first)
+            record["history"] = [self._tenure(tenures[each], sources[each]) for each in in_order]
+
+    def _tenure(self, said: dict[str, list[Any]], articles: Sequence[str]) -> Record:
+        return {
+            "function": _CONCEPTS[_first(said, PL.function)],
+            "title": _first(said, PL["title"]),
+            "on_behalf_of": self._links.get(_first(said, PL.onBehalfOf)),
+            "first_attested": _first(said, PL.earliest),
+            "last_attested": _first(said, PL.latest),
+            "former": _first(said, PL.former) is not None,
+            "sources": [self._links[article] for article in articles],
+            "reports_total": len(said[_BASIS]),
+        }
 
     def _articles_of(self, roles: Iterable[Any]) -> list[str]:
         first = sorted(map(_text, roles))[:_REPORTS_OF_A_TENURE]
@@ -188,11 +194,29 @@ class ItemBuilder:
         return {other: f"{self._api_url}/{other}?{urlencode({kind: name})}" for other in _RELATED.get(kind, ())}
 
 
+def _require_labels(nodes: Iterable[str], described: Described) -> None:
+    for node in nodes:
+        if not described[node][_LABEL]:
+            raise StoreError(f"the graph has lost {node}. Restart the server, which writes the graph anew.")
+
+
+def _neighbours(described: Described, predicates: Iterable[str]) -> Iterator[str]:
+    """The IRIs at the other end of these predicates."""
+    for said, predicate in product(described.values(), predicates):
+        yield from (term.value for term in said.get(predicate, ()) if _is_iri(term))
+
+
+def _first(said: dict[str, list[Any]], predicate: str) -> Any:
+    terms = said[str(predicate)]
+    return terms[0].value if terms else None
+
+
 def _cut_short(pointers: dict[str, list[Any]], fields: dict[str, str]) -> dict[str, int]:
     """Keeps the first of each field, and gives the number that each has lost."""
     omitted = {}
     for predicate, terms in pointers.items():
-        if (more := len(terms) - _POINTERS_IN_A_LIST) > 0:
+        more = len(terms) - _POINTERS_IN_A_LIST
+        if more > 0:
             terms[:] = sorted(terms, key=_text)[:_POINTERS_IN_A_LIST]
             omitted[fields[predicate]] = more
     return omitted

@@ -110,9 +110,8 @@ def _add_routes(name: str, collection: Collection) -> None:
     page: Any = Page.__class_getitem__(model)
     router.get(f"/{name}", response_model=page, name=f"list_{name}", **shared)(list_items)
     # An article's id may hold slashes.
-    router.get(f"/{name}/{{id:path}}", response_model=model, name=f"get_{name}_item", responses=_MOVED, **shared)(
-        get_item
-    )
+    path = f"/{name}/{{id:path}}"
+    router.get(path, response_model=model, name=f"get_{name}_item", responses=_MOVED, **shared)(get_item)
 
 
 def _filters(selection: Selection, view: View) -> Filters:
@@ -136,8 +135,9 @@ def _filters(selection: Selection, view: View) -> Filters:
 
 
 def _present(node_id: str, view: View) -> str:
-    shared = node_id.partition("/")[0] in THING_KINDS
-    return (view.resolve(node_id) if shared else None) or node_id
+    if node_id.partition("/")[0] not in THING_KINDS:
+        return node_id
+    return view.resolve(node_id) or node_id
 
 
 def _builder(request: Request, view: View) -> ItemBuilder:

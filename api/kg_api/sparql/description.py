@@ -17,7 +17,8 @@ from kg_api.queues import run_query
 
 _FIXED = Path(__file__).with_suffix(".ttl").read_bytes()
 _VOID = "http://rdfs.org/ns/void#"
-# These run as any query does, so they count what queries see: imports too, and no text that is withheld.
+# These run as any query does, so they count what queries see: imports too, and no text that is
+# withheld.
 _TRIPLES = "SELECT (COUNT(*) AS ?n) { ?s ?p ?o }"
 _CLASSES = "SELECT ?class (COUNT(*) AS ?n) { ?s a ?class FILTER isIRI(?class) } GROUP BY ?class ORDER BY ?class"
 

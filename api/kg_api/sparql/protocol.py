@@ -17,7 +17,8 @@ _FORM, _DIRECT = "application/x-www-form-urlencoded", "application/sparql-query"
 _READ_ONLY = "updates are not allowed: the endpoint is read-only"
 _MAX_FIELDS = 1000
 
-# The routes read their own parameters, which may come in the address or in a form. These describe them.
+# The routes read their own parameters, which may come in the address or in a form. These describe
+# them.
 _ANSWERS: dict[int | str, dict[str, Any]] = {200: {"content": {name: {} for name in RESULT_TYPES + GRAPH_TYPES}}}
 _GRAPH: dict[int | str, dict[str, Any]] = {200: {"content": {name: {} for name in GRAPH_TYPES}}}
 _QUERY = {"type": "string", "examples": ["SELECT ?name { [] a pl:Party ; rdfs:label ?name }"]}

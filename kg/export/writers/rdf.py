@@ -26,16 +26,26 @@ def document(syntax: str, batches: Batches, prefixes: Mapping[str, str]) -> Iter
     if syntax == "jsonld":
         yield from _json_ld(batches)
         return
-    if syntax in ("turtle", "trig"):
-        yield "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in sorted(prefixes.items())).encode()
+    is_turtle = syntax in ("turtle", "trig")
+    if is_turtle:
+        declarations = (f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in sorted(prefixes.items()))
+        yield "".join(declarations).encode()
     form = _SYNTAXES[syntax]
     for batch in batches:
-        statements = _sorted(batch, by_graph=True) if form.supports_datasets else [q.triple for q in _sorted(batch)]
+        quads = _sorted(batch, by_graph=form.supports_datasets)
+        statements = quads if form.supports_datasets else [quad.triple for quad in quads]
         text = ox.serialize(statements, format=form, prefixes=dict(prefixes)) or b""
-        # Literals are written on one line, so a line's first column tells what it is.
-        lines = (line for line in text.splitlines(keepends=True) if not line.startswith(b"@prefix"))
-        spaced = syntax in ("turtle", "trig")
-        yield b"".join(b"\n" + line if spaced and line[:1] not in b"\t}" else line for line in lines)
+        yield b"".join(_spaced(text)) if is_turtle else text
+
+
+def _spaced(turtle: bytes) -> Iterator[bytes]:
+    """Without the prefixes, and with a blank line before each subject or graph."""
+    # Literals are written on one line, so a line's first column tells what it is.
+    for line in turtle.splitlines(keepends=True):
+        if line.startswith((b"\t", b"}")):
+            yield line
+        elif not line.startswith(b"@prefix"):
+            yield b"\n" + line
 
 
 def _sorted(quads: Iterable[ox.Quad], *, by_graph: bool = False) -> list[ox.Quad]:
@@ -75,4 +85,7 @@ def _value(term: ox.NamedNode | ox.Literal) -> object:
 
 
 def _short(iri: str) -> str:
-    return next((f"{prefix}:{iri[len(start) :]}" for prefix, start in PREFIXES.items() if iri.startswith(start)), iri)
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return iri

@@ -11,7 +11,8 @@ Cell = str | int | float | bool | None
 
 _ROWS_AT_ONCE = 500
 _UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+")
-# Where the list separator is a semicolon, a spreadsheet starts a cell after each one, even between quotation marks.
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one, even between
+# quotation marks.
 _FORMULA = re.compile(r"(^|; ?)(?=\"* ?[=+\-@＝＋－＠])")
 
 

@@ -1,6 +1,6 @@
 """All that the web app knows of a store: a `Backend`, and the `View` that it gives for reading.
 
-The other names are the plain values that their methods take and give.
+The other names are the values that their methods take and give, and a few pure functions of those.
 """
 
 from kg.build.posting import Outcome

@@ -44,7 +44,7 @@ class View:
         return self._projection.resolve(thing_id)
 
     def find(self, given: str, kind: str) -> str:
-        """The present id of the thing that a user means by an id or a name. Raises NotFoundError."""
+        """The present id of what a user means by an id or a name. Raises NotFoundError."""
         return lookup.present_id(self._contents, given, [kind])
 
     def holds(self, collection: str, node_id: str) -> bool:

@@ -65,20 +65,25 @@ def _resolved(contents: Contents, correction: Correction) -> Fields:
 
 
 def _known_by(contents: Contents, *thing_ids: str) -> Fields:
-    """An event's id rests on one claim, which may be rejected, removed or read differently after an upgrade."""
+    """Other ids by which to find these things.
 
-    def spares(thing_id: str) -> list[str]:
-        mentions = contents.projection.mentions.of_thing(thing_id)
-        others = [m for m in mentions if (m.event or m.release) and m.key != thing_id]
-        others = [m for m in others if m.article not in contents.projection.corrections.figures]
-        # An opening is the surest to stay where it is. One from each article, so that they do not go together.
-        others.sort(key=lambda m: (m.claim.evidence.start, m.key))
-        by_article: dict[str, str] = {}
-        for mention in others:
+    An event's id rests on one claim, which may be rejected, removed or read differently later.
+    """
+    spares = {thing_id: _spare_keys(contents, thing_id) for thing_id in thing_ids}
+    return {"known_by": {thing_id: keys for thing_id, keys in spares.items() if keys}}
+
+
+def _spare_keys(contents: Contents, thing_id: str) -> list[str]:
+    mentions = contents.projection.mentions.of_thing(thing_id)
+    entered = contents.projection.corrections.figures
+    claims = [each for each in mentions if each.event or each.release]
+    # A claim near the start of its article is the least likely to change.
+    claims.sort(key=lambda mention: (mention.claim.evidence.start, mention.key))
+    by_article: dict[str, str] = {}  # One from each, so that removing an article loses only one.
+    for mention in claims:
+        if mention.key != thing_id and mention.article not in entered:
             by_article.setdefault(mention.article, anchor(mention.key))
-        return list(by_article.values())[:_SPARE_MENTIONS]
-
-    return {"known_by": {thing_id: keys for thing_id in thing_ids if (keys := spares(thing_id))}}
+    return list(by_article.values())[:_SPARE_MENTIONS]
 
 
 def _pair(contents: Contents, one: str, other: str) -> tuple[str, str]:
@@ -111,7 +116,8 @@ def _separate(contents: Contents, separate: Separate) -> Fields:
         if not leaving or not staying:
             why = "is the only one that mentions" if leaving else "does not mention"
             raise CorrectionError(f"the article {separate.article!r} {why} {thing}")
-        thing, other = thing if thing in staying else min(staying), min(leaving)
+        thing = thing if thing in staying else min(staying)
+        other = min(leaving)
     if thing.startswith("party/"):
         raise CorrectionError("parties are merged only by a correction: undo that, or amend the claim")
     return {"thing": thing, "other": other}
@@ -166,19 +172,22 @@ def _figure(contents: Contents, figure: EnterFigure) -> Fields:
 
 def _party(contents: Contents, given: str) -> str:
     """A known party's id, else the label of one that only the articles name."""
-    if known := contents.projection.corrections.parties.find(given):
+    known = contents.projection.corrections.parties.find(given)
+    if known:
         return known.name
     return contents.projection.describe(lookup.present_id(contents, given, [ActorKind.PARTY])).label
 
 
 def _known_party(contents: Contents, given: str) -> str:
-    if known := contents.projection.corrections.parties.find(given):
+    known = contents.projection.corrections.parties.find(given)
+    if known:
         return known.name
     raise CorrectionError(f"{given!r} is not a known party: add it first")
 
 
 def _must_be_free(contents: Contents, name: str) -> None:
-    if taken := contents.projection.corrections.parties.find(name):
+    taken = contents.projection.corrections.parties.find(name)
+    if taken:
         raise CorrectionError(f"{name!r} already names the party {taken.label}")
 
 

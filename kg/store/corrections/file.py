@@ -29,8 +29,12 @@ def as_json(correction: Correction) -> dict[str, Any]:
     fields = correction.model_dump(mode="json", exclude_defaults=True)
     if isinstance(correction, Amend):
         fields["changes"] = correction.changes.model_dump(mode="json", exclude_unset=True)
-    last = ("known_by", "author", "reason", "recorded")
-    return dict(sorted(fields.items(), key=lambda item: (item[0] in last, item[0] != "id", item[0] != "action")))
+    return {name: fields[name] for name in sorted(fields, key=_field_order)}
+
+
+def _field_order(name: str) -> tuple[bool, bool, bool]:
+    """The id and the action come first, and what all corrections have comes last."""
+    return name in ("known_by", "author", "reason", "recorded"), name != "id", name != "action"
 
 
 def as_line(correction: Correction) -> str:

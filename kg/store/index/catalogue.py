@@ -10,7 +10,7 @@ from kg.store.index import COLLECTIONS
 
 _GIVEN = "(SELECT value FROM json_each(?))"
 _NAMING = "SELECT item FROM item_actors WHERE actor = ?2"
-# An event names its sides, and seldom their people, whom only the articles tie to it.
+# An event names its sides but seldom their people, so it also involves those in its articles.
 _BESIDE = f"{_NAMING} UNION SELECT it.thing FROM mentions AS me JOIN mentions AS it USING (article) WHERE me.thing = ?2"
 _INVOLVING = {
     "articles": "SELECT 'article/' || article FROM mentions WHERE thing = ?2",
@@ -76,7 +76,8 @@ class Catalogue:
 
     def involving(self, thing_id: str, collection: str, limit: int, offset: int) -> tuple[list[str], int]:
         """The items that involve this very thing, newest first, and their number."""
-        # The plus makes SQLite sort the few matches, and not walk the whole collection in order of date.
+        # The plus makes SQLite sort the few matches, and not walk the whole collection in order of
+        # date.
         where = f"+collection = ?1 AND id IN ({_INVOLVING.get(collection, _NAMING)})"
         page = f"SELECT id FROM items WHERE {where} ORDER BY latest DESC, label, id LIMIT ?3 OFFSET ?4"
         total = self._archive.value(f"SELECT count(*) FROM items WHERE {where}", collection, thing_id)

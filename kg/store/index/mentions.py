@@ -37,15 +37,15 @@ class Mentions:
 
     def replace(self, article_id: str, mentions: Iterable[Mention], claim_ids: Iterable[str]) -> None:
         run = self._archive.rows
-        self._touch(article_id, "block")
-        self._touch(article_id, "thing")
+        self._mark_mentioned(article_id, "block")
+        self._mark_mentioned(article_id, "thing")
         run("DELETE FROM mentions WHERE article = ?", article_id)
         run("DELETE FROM claim_articles WHERE article = ?", article_id)
         rows = ((article_id, m.local, anchor(m.key), m.block, _record(m)) for m in mentions)
         self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL, NULL, ?)", rows)
         claims = ((claim_id, article_id) for claim_id in claim_ids)
         self._archive.for_each("INSERT OR REPLACE INTO claim_articles VALUES (?, ?)", claims)
-        self._touch(article_id, "block")
+        self._mark_mentioned(article_id, "block")
         self.mark("article", article_id)
 
     def assign(self, blocks: Iterable[str], placements: Iterable[Placement]) -> None:
@@ -55,13 +55,15 @@ class Mentions:
         moved, relinked = [], set()
         for placement in placements:
             mention = placement.mention
-            where = mention.article, mention.local
-            now = placement.thing, _prominence(mention) if placement.about else None
-            if before[where] != now:
-                moved.append((*now, *where))
-                relinked |= {mention.article} if before[where][0] else set()
+            key = mention.article, mention.local
+            about = _prominence(mention) if placement.about else None
+            old_thing, old_about = before[key]
+            if (old_thing, old_about) != (placement.thing, about):
+                moved.append((placement.thing, about, *key))
+                if old_thing:
+                    relinked.add(mention.article)
         for article_id in relinked:
-            self._touch(article_id, "thing")
+            self._mark_mentioned(article_id, "thing")
         self._archive.for_each("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", moved)
         self.mark("article", *{article_id for _, _, article_id, _ in moved})
         self.mark("thing", *{thing for thing, *_ in moved if thing})
@@ -111,7 +113,7 @@ class Mentions:
     def mark(self, kind: Stale, *stale_ids: str) -> None:
         self._archive.for_each("INSERT OR IGNORE INTO stale VALUES (?, ?)", ((kind, each) for each in stale_ids))
 
-    def _touch(self, article_id: str, kind: Literal["block", "thing"]) -> None:
+    def _mark_mentioned(self, article_id: str, kind: Literal["block", "thing"]) -> None:
         sql = f"INSERT OR IGNORE INTO stale SELECT ?, {kind} FROM mentions WHERE article = ? AND {kind} IS NOT NULL"
         self._archive.rows(sql, kind, article_id)
 

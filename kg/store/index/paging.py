@@ -34,9 +34,9 @@ class Filters:
 @dataclass(frozen=True)
 class _Condition:
     finds: str
-    """Lets SQLite start from the matches."""
+    """SQL that lets SQLite start from the matches."""
     tests: str | None = None
-    """The same, for walking along the collection."""
+    """The same condition, as SQL that tests each item while the collection is read in order."""
     counts: str | None = None
     """A query for the total, where this is the only condition."""
 
@@ -51,22 +51,28 @@ def page(
         # Quoted, the caller's words are never FTS5 operators.
         "text": " ".join(f'"{word}"' for word in re.findall(r"\w+", filters.text or "")) or '""',
     }
-    # A + keeps SQLite from using an index for that term. It cannot know how many items a subquery will give.
+    # A + keeps SQLite from using an index for that term. It cannot know how many items a subquery
+    # will give.
     from_matches = any(each.tests for each in conditions)
     found = " AND ".join([f"{'+' * from_matches}collection = :collection", *(each.finds for each in conditions)])
     counts = conditions[0].counts if len(conditions) == 1 else None
-    total = archive.named(counts or f"SELECT count(*) FROM items WHERE {found}", values)[0] if conditions else size
+    total = size
+    if conditions:
+        (total,) = archive.named(counts or f"SELECT count(*) FROM items WHERE {found}", values)
+    if offset >= total:
+        return [], total
     # Among many matches, walking in order fills a page sooner than sorting them all.
     if limit >= 0 and total * total > (limit + offset) * size:
         found = " AND ".join(["collection = :collection", *(each.tests or each.finds for each in conditions)])
     order = "label COLLATE NOCASE, id" if by_name else "latest DESC, label, id"
     sql = f"SELECT id FROM items WHERE {found} ORDER BY {order} LIMIT {limit:d} OFFSET {offset:d}"
-    return archive.named(sql, values) if offset < total else [], total
+    return archive.named(sql, values), total
 
 
 def _conditions(collection: str, filters: Filters) -> Iterator[_Condition]:
     if filters.party:
         kind = _KINDS.get(collection)
+        # "0" sorts just after "/", so this range holds the ids of one kind.
         low, high = (f"{kind}/", f"{kind}0") if kind else ("delegation/", "person0")
         involved = f"""FROM item_actors WHERE actor IN ({_MEMBERS})
             AND belongs IN (0, 1) AND item > '{low}' AND item < '{high}'"""

@@ -1,7 +1,8 @@
 """Finds keywords in a query by asking the engine's own parser.
 
-A regular expression would miss `SERVICESILENT<...>` and flag "Secret Service". So a copy of the query has the word
-misspelled wherever it occurs: that changes nothing in a literal, IRI, name or comment, and breaks it as a keyword.
+A regular expression would miss `SERVICESILENT<...>` and flag "Secret Service". So a copy of the
+query has the word misspelled wherever it occurs: that changes nothing in a literal, IRI, name or
+comment, and breaks it as a keyword.
 """
 
 import re
@@ -35,5 +36,6 @@ def bad_query(query: str, error: SyntaxError) -> QueryError:
 
 
 def _misspell(keyword: str, query: str) -> str:
-    # The third letter of both keywords is a Q in the copy; its case and the positions in messages are kept.
+    # The third letter of both keywords is a Q in the copy; its case and the positions in messages
+    # are kept.
     return re.sub(keyword, lambda m: m[0][:2] + ("Q" if m[0][2].isupper() else "q") + m[0][3:], query, flags=re.I)

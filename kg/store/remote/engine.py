@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
 import pyoxigraph as ox
+from rdflib import URIRef
 
 from kg.errors import QueryError
 from kg.store.queries.answers import JSON_RESULTS, Question
@@ -31,7 +33,8 @@ class RemoteEngine(Engine):
 
     def _complete(self, query: str) -> str:
         relative = re.search(r"<[^<>\s:]*>", query) and not re.search(r"\bBASE\s*<", query, re.I)
-        return (f"BASE <{self._context['base_iri']}> " if relative else "") + declared(query, self._context["prefixes"])
+        base = f"BASE <{self._context['base_iri']}> " if relative else ""
+        return base + declared(query, self._context["prefixes"])
 
 
 class GuardedEngine(RemoteEngine):
@@ -39,7 +42,6 @@ class GuardedEngine(RemoteEngine):
 
     def _complete(self, query: str) -> str:
         # Slow to import, and not safe on threads. Unlike Oxigraph, it shows what it has parsed.
-        from rdflib import URIRef
         from rdflib.plugins.sparql import algebra, parser
 
         complete = super()._complete(query)
@@ -51,13 +53,22 @@ class GuardedEngine(RemoteEngine):
         except Exception:  # rdflib's parser has no base class for its errors.
             raise QueryError("the query cannot be checked, so it is not passed to the server: simplify it") from None
         for part in _parts(tree):
-            name = getattr(part, "name", None) if isinstance(part, dict) else None
-            if name == "ServiceGraphPattern":
-                raise QueryError("SERVICE is not allowed: a query reads this graph only")
-            iri = part["iri"] if isinstance(part, dict) and name == "Function" else None
-            if (iri and not iri.startswith(_CASTS)) or (isinstance(part, URIRef) and re.match("bif:|sql:", part, re.I)):
-                raise QueryError(f"<{iri or part}> is not allowed: a query may use only the functions of SPARQL 1.1")
+            _refuse_if_unsafe(part)
         return complete
+
+
+def _refuse_if_unsafe(part: Any) -> None:
+    name = getattr(part, "name", None) if isinstance(part, dict) else None
+    if name == "ServiceGraphPattern":
+        raise QueryError("SERVICE is not allowed: a query reads this graph only")
+    if name == "Function" and part["iri"] and not part["iri"].startswith(_CASTS):
+        raise _not_standard(part["iri"])
+    if isinstance(part, URIRef) and re.match("bif:|sql:", part, re.I):  # Virtuoso's own functions.
+        raise _not_standard(part)
+
+
+def _not_standard(iri: str) -> QueryError:
+    return QueryError(f"<{iri}> is not allowed: a query may use only the functions of SPARQL 1.1")
 
 
 def _parts(tree: object) -> Iterator[object]:

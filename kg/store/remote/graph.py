@@ -25,7 +25,8 @@ from kg.store.remote.marker import Marker
 from kg.store.remote.results import Results, Row
 
 T = TypeVar("T")
-# For one request. Virtuoso fails at a few thousand triples, and is slow to compile a long list of values.
+# For one request. Virtuoso fails at a few thousand triples, and is slow to compile a long list of
+# values.
 _TRIPLES, _CHARACTERS, _NAMES = 1000, 500_000, 200
 _KINDS = ("article", "links", *ActorKind, *EventKind)
 # Virtuoso refuses an integer beyond 64 bits, and would so hold up every later write.
@@ -51,7 +52,7 @@ class RemoteGraph:
         """SPARQL has no snapshots: a long read sees the writes that happen meanwhile."""
 
     def compact(self) -> None:
-        """That is the server's business."""
+        """The server compacts its own files."""
 
     def claim(self, former: "RemoteGraph") -> None:
         """Fails, and changes nothing there, if any graph that this store would write is somebody else's.
@@ -71,11 +72,13 @@ class RemoteGraph:
     def clear(self) -> None:
         """Only after `claim`."""
         self.marker.stamp()
-        some, dropped = f"SELECT DISTINCT ?g {{ GRAPH ?g {{ ?s ?p ?o }} {self._is_ours} }} LIMIT 5000", set[str]()
+        some = f"SELECT DISTINCT ?g {{ GRAPH ?g {{ ?s ?p ?o }} {self._is_ours} }} LIMIT 5000"
+        dropped: set[str] = set()
         while names := {row["g"]["value"] for row in self._results.rows(some)}:
             if names & dropped:
                 raise StoreError(f"{self._connection.name} keeps graphs that it was told to drop: check the account")
-            self._drop(dropped := names)
+            self._drop(names)
+            dropped = names
 
     def withdraw(self) -> None:
         """Removes all that this store has there."""
@@ -109,7 +112,7 @@ class RemoteGraph:
             self.marker.stamp()
 
     @contextmanager
-    def on_approval(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """The archive keeps what is changed in here only if the server takes it."""
         self.marker.before_writing()
         with self._archive.transaction():

@@ -35,7 +35,8 @@ class Marker:
             if self._results.rows(taken):
                 raise self._taken()
             self._insert(f'<{_OWNER}> "{self._archive.setting("store id")}"')
-            if len(owners := self._values(_OWNER)) > 1:  # Two stores came at once. Both step back.
+            owners = self._values(_OWNER)
+            if len(owners) > 1:  # Two stores claimed the base at once, and both give it up.
                 self._delete(f'<{_OWNER}> "{self._archive.setting("store id")}"')
                 raise self._taken()
             if not owners:
@@ -54,11 +55,12 @@ class Marker:
             self.stamp()
 
     def stamp(self) -> None:
-        """Records a write. Wherever this is cut short, the archive knows each edition that the server may hold."""
+        """Marks a write with a new edition. The archive notes it first, in case this is cut short."""
         edition = secrets.token_hex(8)
         self._archive.set("editions", f"{self._archive.setting('editions') or ''} {edition}")
         self._insert(f'<{_EDITION}> "{edition}"')
-        # Nothing is deleted until the address for updates is known to lead to the graphs that were checked.
+        # Nothing is deleted until the address for updates is known to lead to the graphs that were
+        # checked.
         if not self._proven and edition not in self._values(_EDITION):
             raise self._unseen()
         self._proven = True

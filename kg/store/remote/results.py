@@ -1,7 +1,7 @@
 """Whole results, in their standard form.
 
-A server may stop at some number of rows and still answer with status 200. No setting tells that number on every
-server, so it is found by asking for more rows than a result had.
+A server may stop at some number of rows and still answer with status 200. No setting tells that
+number on every server, so it is found by asking for more rows than a result had.
 """
 
 import json
@@ -95,8 +95,10 @@ class Results:
             try:
                 given = len(self._rows_once(f"SELECT ?d0 {{ {digits} }} LIMIT {wanted}", {}))
             except QueryError:
-                return False  # It says so when a result is too large.
-            self._most_seen, self._cap = max(given, size), max(given, 1) if given < wanted else None
+                return False  # This server refuses a large result, and does not cut it.
+            self._most_seen = max(given, size)
+            if given < wanted:
+                self._cap = max(given, 1)
         return self._cap is not None and size >= self._cap
 
     def _rows_once(self, query: str, parameters: Parameters) -> list[Row]:

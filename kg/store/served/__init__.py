@@ -1,1 +1,1 @@
-"""Work on a store while a server has it open: `store` sends the writes over `channel` to `server`."""
+"""A store that a server has open: `store` sends the writes over `channel` to `server`."""

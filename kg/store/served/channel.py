@@ -1,8 +1,8 @@
 """How other processes on this machine reach the server that has a store open.
 
 They exchange lines of JSON on a loopback port. The port and a key are in a file that only the
-server's user can read. This is apart from HTTP, so that no proxy exposes it, and no setting for
-the public (a token, no full text) applies to it.
+server's user can read. This is apart from HTTP, so that no proxy exposes it, and no setting for the
+public (a token, no full text) applies to it.
 """
 
 import json

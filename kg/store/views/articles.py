@@ -25,7 +25,8 @@ class LinkedArticle:
 
 def linked_article(contents: Contents, article_id: str) -> LinkedArticle | None:
     projection = contents.projection
-    if (stored := projection.stored(article_id)) is None:
+    stored = projection.stored(article_id)
+    if stored is None:
         return None
     article, claims = stored
     links = projection.mentions.links(article_id)
@@ -43,5 +44,8 @@ def claims_in_context(contents: Contents, claim_ids: Sequence[str]) -> Iterator[
     owners = Catalogue(contents.archive).owners(claim_ids)
     read = lru_cache(256)(partial(linked_article, contents))
     for claim_id in claim_ids:
-        if claim_id in owners and (found := read(owners[claim_id])):
-            yield from ((claim, found) for claim in found.claims if claim.id == claim_id.partition("/")[2])
+        linked = read(owners[claim_id]) if claim_id in owners else None
+        if linked is None:
+            continue
+        bare_id = claim_id.partition("/")[2]
+        yield from ((claim, linked) for claim in linked.claims if claim.id == bare_id)

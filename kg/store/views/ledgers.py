@@ -26,7 +26,8 @@ def _exchanges(contents: Contents, wanted: str | None) -> list[str]:
     try:
         return [lookup.present_id(contents, wanted, [EventKind.EXCHANGE])]
     except NotFoundError:
-        if wanted.strip() and (found := search(wanted)):
+        found = search(wanted) if wanted.strip() else []
+        if found:
             return found
     raise NotFoundError(f"no exchange has the id {wanted!r}, or those words in its label. `kg ledger` lists them all.")
 

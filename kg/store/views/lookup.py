@@ -11,18 +11,29 @@ THING_KINDS = (*(kind for kind in ActorKind if kind is not ActorKind.ANONYMOUS),
 
 def written_id(contents: Contents, given: str, kinds: Sequence[str] = THING_KINDS) -> str:
     """The id with its kind, as it was given: it may be one that now leads to another thing."""
-    node_id = contents.names.id(given) or given
-    kind, slash, _ = node_id.partition("/")
-    candidates = [node_id] if slash and kind in kinds else [f"{k}/{n}" for n in (node_id, slug(node_id)) for k in kinds]
-    if "party" in kinds and (party := contents.projection.corrections.parties.find(given)):
-        candidates.append(party.key)
-    found = [each for each in dict.fromkeys(candidates) if contents.projection.resolve(each)]
-    found = found or [each for each in contents.projection.index.labelled(given) if each.split("/")[0] in kinds]
+    projection = contents.projection
+    found = [each for each in _candidates(contents, given, kinds) if projection.resolve(each)]
+    if not found:
+        found = [each for each in projection.index.labelled(given) if each.split("/")[0] in kinds]
     if not found:
         raise NotFoundError(f"there is no {kinds[0] if len(kinds) == 1 else 'thing'} with the id or name {given!r}")
-    if len({contents.projection.resolve(each) for each in found}) > 1:
+    if len({projection.resolve(each) for each in found}) > 1:
         raise NotFoundError(f"{given!r} could be any of {', '.join(found[:10])}: give one of those")
     return found[0]
+
+
+def _candidates(contents: Contents, given: str, kinds: Sequence[str]) -> list[str]:
+    """Each id that the user may mean, the most literal first."""
+    node_id = contents.names.id(given) or given
+    if node_id.startswith(tuple(f"{kind}/" for kind in kinds)):
+        candidates = [node_id]
+    else:
+        candidates = [f"{kind}/{name}" for name in (node_id, slug(node_id)) for kind in kinds]
+    if "party" in kinds:
+        party = contents.projection.corrections.parties.find(given)
+        if party:
+            candidates.append(party.key)
+    return list(dict.fromkeys(candidates))
 
 
 def present_id(contents: Contents, given: str, kinds: Sequence[str] = THING_KINDS) -> str:
@@ -35,6 +46,7 @@ def claim(contents: Contents, given: str) -> Claim:
     claim_id = given.rpartition("/")[2]
     article_id = contents.projection.mentions.article_of(claim_id)
     stored = contents.projection.stored(article_id) if article_id else None
-    if stored and (found := next((each for each in stored[1] if each.id == claim_id), None)):
-        return found
+    for each in stored[1] if stored else ():
+        if each.id == claim_id:
+            return each
     raise NotFoundError(f"no article in the store makes the claim {given!r}")

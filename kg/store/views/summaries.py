@@ -49,7 +49,7 @@ class Count:
 
 
 @dataclass(frozen=True)
-class Score:
+class Headline:
     """The headline figures of one direction of an exchange."""
 
     by: Ref
@@ -67,7 +67,7 @@ class Summary(Ref):
     topic: str | None
     venues: list[str]
     posts: list[Post]
-    scores: list[Score]
+    headlines: list[Headline]
     articles: int
 
 
@@ -100,7 +100,7 @@ class _Graphs:
             topic=self._one(node, PL.topic),
             venues=[name for place in self._all(node, PL.venue) for name in self._all(place, RDFS.label)],
             posts=[self._post(tenure) for tenure in self._all(node, PL.tenure)],
-            scores=sorted(map(self._score, self._all(node, PL.ledger)), key=lambda score: score.by.label),
+            headlines=sorted(map(self._headline, self._all(node, PL.ledger)), key=lambda each: each.by.label),
             articles=articles,
         )
 
@@ -116,9 +116,9 @@ class _Graphs:
             reports=len(self._all(tenure, PL.basis)),
         )
 
-    def _score(self, ledger: str) -> Score:
+    def _headline(self, ledger: str) -> Headline:
         agreed, released = (self._count(self._one(ledger, predicate)) for predicate in (PL.agreed, PL.released))
-        return Score(self._linked(ledger, PL.releasedBy)[0], agreed, released, bool(self._all(ledger, PL.dispute)))
+        return Headline(self._linked(ledger, PL.releasedBy)[0], agreed, released, bool(self._all(ledger, PL.dispute)))
 
     def _count(self, figure: str | None) -> Count | None:
         if figure is None:

@@ -52,7 +52,8 @@ class Pool:
             return worker
 
     def _give_back(self, worker: Worker) -> None:
-        if not (reusable := worker.reusable):
+        reusable = worker.reusable
+        if not reusable:
             worker.close()
         with self._changed:
             del self._busy[worker]

@@ -68,7 +68,7 @@ def _reply(head: dict[str, Any], body: bytes = b"") -> None:
 
 
 def _confine(memory_bytes: int) -> None:
-    """The pool enforces the limits on every system. Where it can, the kernel stands behind it."""
+    """Has the kernel enforce the limits too, where it can. The pool does so on every system."""
     if sys.platform != "win32":
         import resource
 

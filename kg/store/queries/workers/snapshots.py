@@ -23,7 +23,7 @@ class Snapshots:
         with self._making:
             if self._newest is None or self._newest[1] < revision:
                 older, self._newest = self._newest, self._make()
-                self._count(self._newest[0], +1)  # Being the newest is a use too.
+                self._count(self._newest[0], +1)  # Keeps it until a newer one is made.
                 if older:
                     self._count(older[0], -1)
             path = self._newest[0]

@@ -9,7 +9,8 @@ from kg.rdf import Names
 from kg.store.queries.answers import Question
 from kg.store.queries.workers.worker import Limits, Worker
 
-# Oxigraph recurses once for each operator, group or step of a path, and it takes thousands to fill the stack.
+# Oxigraph recurses once for each operator, group or step of a path, and it takes thousands to fill
+# the stack.
 _SURELY_SHALLOW_CHARACTERS = 2_000
 _SECONDS = 86_400
 

@@ -54,7 +54,8 @@ class Worker:
         """Blocks until the answer is whole, or `enforce_limits` or `stop` ends the process. None is an empty graph."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
-        # The time that it takes to start is not the query's, or a short deadline would kill each new worker.
+        # The time that it takes to start is not the query's, or a short deadline would kill each
+        # new worker.
         self._deadline = time.monotonic() + _START_SECONDS
         self._ready = self._ready or bool(replies.readline())
         if not self._ready:
@@ -65,7 +66,8 @@ class Worker:
             requests.write(json.dumps(request).encode() + b"\n")
             requests.flush()
             head = json.loads(replies.readline())
-            if len(body := replies.read(head["length"])) < head["length"]:
+            body = replies.read(head["length"])
+            if len(body) < head["length"]:
                 raise EOFError
         except (OSError, ValueError, EOFError):
             raise self.stop(QueryLimitError("the query is nested too deeply, or needs too much memory")) from None
