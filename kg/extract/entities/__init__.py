@@ -1,8 +1,21 @@
-"""Who is meant: marks every name and description in an article with its referent."""
+"""Entities and coreference: finds each mention of a party, body or person, and who is meant.
 
-from kg.extract.entities import affiliation, bodies, descriptions, groups, known, people, posts, pronouns
+A mention becomes one unit of its sentence, with a `Referent` that all mentions of that entity
+share. `assemble` runs the steps in order.
+"""
+
+from kg.extract.entities import (
+    affiliation,
+    bodies,
+    descriptions,
+    listed_parties,
+    people,
+    pronouns,
+    titles,
+    unlisted_groups,
+)
 from kg.extract.entities.document import Document
-from kg.extract.entities.known import Lexicon
+from kg.extract.entities.lexicon import Lexicon
 from kg.extract.entities.sides import Sides
 from kg.extract.nlp.dates import mark_dates
 from kg.extract.nlp.numbers import mark_digits, mark_numbers
@@ -14,22 +27,23 @@ __all__ = ["Document", "Lexicon", "Sides", "assemble"]
 
 
 def assemble(article: Article, sentences: list[Sentence], lexicon: Lexicon) -> Document:
-    """Each step matches on the units that the steps before it merged."""
+    """Annotates parsed sentences. Each step matches on the units that earlier steps merged."""
     document = Document(article, sentences, mark_quotes(sentences), lexicon.parties)
-    known.mark(document, lexicon)
+    listed_parties.mark(document, lexicon)
     for sentence in sentences:
         mark_digits(sentence)
         mark_dates(sentence)
-    groups.mark(document)
+    unlisted_groups.mark(document)
     bodies.mark(document)
     people.mark(document)
-    bodies.mark_go_betweens(document)
+    bodies.mark_possible_mediators(document)
     for sentence in sentences:
         mark_numbers(sentence)
     descriptions.mark(document, lexicon)
     bodies.affiliate(document)
     pronouns.mark_people(document)
     pronouns.mark_parties(document)
-    document.posts = [post for sentence in sentences for post in posts.find(sentence)]
+    for sentence in sentences:
+        document.posts += titles.find_posts(sentence)
     affiliation.complete(document)
     return document

@@ -1,167 +1,172 @@
 """Gives each person a party, and fills in what a title's own sentence leaves out."""
 
-from collections import Counter
+from collections.abc import Iterator
 
 from kg.extract.entities.document import Document, Post
-from kg.extract.nlp.referent import Referent
+from kg.extract.entities.principals import implied_principal, implied_state
+from kg.extract.nlp.referent import Referent, sides_of
+from kg.extract.nlp.sentence import Sentence
 from kg.records import ActorKind
 
-_SERVING = ("spokesperson", "negotiator")
-_NAMED_WITHIN = 3
+_REPRESENTATIVES = ("spokesperson", "negotiator")
+_NEARBY_SENTENCES = 3
 
 
 def complete(document: Document) -> None:
-    """From the surest evidence to the weakest, so that a guess never displaces a statement."""
-    _name_holders(document)
-    _counterparts(document)
-    _from_posts(document)
-    _from_phrases(document)
-    _from_known_titles(document)
-    _heads_of_state(document)
-    _from_posts(document)
-    for post in document.posts:
-        if post.principal is None and post.holder and post.kind in _SERVING:
-            post.principal = post.holder.party or _implied_principal(post, document)
-            post.inferred = post.principal is not None
-        elif _is_provincial(post) and post.principal:
-            post.principal.party, post.principal.party_inferred = document.home_state(), True
-    _from_posts(document)
-    for sentence in document.sentences:
-        for match in sentence.backwards("description.of_a_leader"):
-            if party := sentence.referents(match)[0].party:
-                sentence.merge(match.start, match.end, "@party", party)
+    """Goes from the surest evidence to the weakest, so that a guess never displaces a statement."""
+    _find_later_holders(document)
+    _classify_counterparts(document)
+    _parties_from_posts(document)
+    _parties_from_phrases(document)
+    _parties_from_listed_titles(document)
+    _infer_states_of_leaders(document)
+    _parties_from_posts(document)
+    _infer_principals(document)
+    _parties_from_posts(document)
+    _mark_parties_named_by_leader(document)
 
 
-def _is_provincial(post: Post) -> bool:
-    stateless = post.principal and post.principal.kind is ActorKind.BODY and post.principal.party is None
-    return bool(stateless and post.sentence.first("post.provincial", post.position - 4, post.position + 6))
-
-
-def _name_holders(document: Document) -> None:
-    """News often brings on "a spokeswoman", and names her at her first quotation."""
-    titled = {post.holder for post in document.posts}
-    seen: dict[Referent, int] = {}
-    for sentence, _, unit in document.units():
-        if unit.form == "@person" and unit.referent:
-            seen.setdefault(unit.referent, sentence.number)
-    for post in document.posts:
-        sentence = post.sentence
-        if post.holder or post.kind not in _SERVING or sentence[post.position].quoted or not post.principal:
+def _find_later_holders(document: Document) -> None:
+    """News often introduces "a spokeswoman", and names her only at her first quotation."""
+    holders = {post.holder for post in document.posts}
+    first_named_in: dict[Referent, Sentence] = {}
+    for sentence, _, person in _named_people(document):
+        first_named_in.setdefault(person, sentence)
+    for post in filter(_may_be_named_later, document.posts):
+        found = _next_speaker(document, post.sentence)
+        if found is None:
             continue
-        if not (sentence.first("speech.cue") or sentence.number < 2):
-            continue
-        for later in document.sentences[sentence.number + 1 : sentence.number + 1 + _NAMED_WITHIN]:
-            if speakers := later.referents(later.first("post.bare_speaker")):
-                if seen.get(speakers[0]) == later.number and speakers[0] not in titled:
-                    post.holder, post.last = speakers[0], later
-                    titled.add(speakers[0])
-                break
+        sentence, speaker = found
+        if first_named_in.get(speaker) is sentence and speaker not in holders:
+            post.holder, post.last = speaker, sentence
+            holders.add(speaker)
 
 
-def _counterparts(document: Document) -> None:
-    """ "Her Cuban counterpart" holds the same kind of post as the last person with a title."""
+def _may_be_named_later(post: Post) -> bool:
+    if post.holder or not post.principal or post.kind not in _REPRESENTATIVES:
+        return False
+    if post.sentence[post.position].quoted:
+        return False
+    in_the_lead = post.sentence.number < 2
+    return in_the_lead or bool(post.sentence.first("speech.cue"))
+
+
+def _next_speaker(document: Document, after: Sentence) -> tuple[Sentence, Referent] | None:
+    """The first speaker without a title in the next few sentences."""
+    start = after.number + 1
+    for sentence in document.sentences[start : start + _NEARBY_SENTENCES]:
+        speaker = sentence.first_referent(sentence.first("post.bare_speaker"))
+        if speaker:
+            return sentence, speaker
+    return None
+
+
+def _classify_counterparts(document: Document) -> None:
+    """In "her Cuban counterpart", the post is of the same kind as the last one with a holder."""
     last: Post | None = None
     for post in document.posts:
         if not post.sentence.at("post.counterpart", post.position):
-            last = post if post.holder else last
-        elif last and last.kind in _SERVING and post.sentence.number - last.sentence.number <= _NAMED_WITHIN:
-            post.kind = last.kind
+            if post.holder:
+                last = post
+        elif last and last.kind in _REPRESENTATIVES:
+            distance = post.sentence.number - last.sentence.number
+            if distance <= _NEARBY_SENTENCES:
+                post.kind = last.kind
 
 
-def _from_posts(document: Document) -> None:
-    for post in document.posts * 2:  # A spokesman's party may wait for his principal's.
+def _parties_from_posts(document: Document) -> None:
+    """The holder of a post is of the principal's party."""
+    # Twice, since a principal may be a person who gets a party from a later post.
+    for post in document.posts * 2:
         holder, principal = post.holder, post.principal
-        if holder and principal and principal.side and (holder.party is None or holder.party_inferred):
-            holder.party, holder.party_inferred = principal.side, principal.party_inferred or post.inferred
+        if holder is None or principal is None or principal.side is None:
+            continue
+        if holder.party is None or holder.party_inferred:
+            holder.party = principal.side
+            holder.party_inferred = principal.party_inferred or post.inferred
 
 
-def _from_phrases(document: Document) -> None:
+def _parties_from_phrases(document: Document) -> None:
+    """A phrase can give a party without a title: "Cuba's Ana Ruiz"."""
     for sentence in document.sentences:
         for match in sentence.find("post.without_title"):
-            people = [r for r in sentence.referents(match) if r.kind is ActorKind.PERSON]
-            sides = [r.side for r in sentence.referents(match) if r.kind is not ActorKind.PERSON and r.side]
+            referents = sentence.referents(match)
+            people = [each for each in referents if each.kind is ActorKind.PERSON]
+            sides = sides_of(each for each in referents if each not in people)
             if people and sides and people[0].party is None:
                 people[0].party = sides[0]
 
 
-def _from_known_titles(document: Document) -> None:
-    """News leaves out the country of a "Secretary of State"."""
-    titled = [
-        (title.lower(), party) for party in document.party_counts() if party.known for title in party.known.titles
-    ]
-    written: list[tuple[Referent | None, str]] = [
-        (post.holder, post.title) for post in document.posts if not post.principal
-    ]
-    for sentence, position, unit in document.units():
-        if unit.form == "@person":
-            written += [(unit.referent, unit.text.partition(" ")[0]), (unit.referent, sentence.form(position + 1))]
-    for person, words in written:
-        for title, party in titled:
-            if person and person.party is None and words.lower().endswith(title):
-                person.party, person.party_inferred = party, True
+def _parties_from_listed_titles(document: Document) -> None:
+    """The gazetteer lists titles that only one party has, such as "Secretary of State"."""
+    owners: dict[str, Referent] = {}
+    for party in document.party_counts():
+        if party.known:
+            for title in party.known.titles:
+                owners.setdefault(title.lower(), party)
+    for person, wording in _possible_titles(document):
+        for title, party in owners.items():
+            if person.party is None and wording.lower().endswith(title):
+                person.infer_party(party)
 
 
-def _heads_of_state(document: Document) -> None:
-    """A bare "President X" leads the one state in the story whose president has not been named."""
+def _possible_titles(document: Document) -> Iterator[tuple[Referent, str]]:
+    """People, with words that may be their title: a post, an honorific, the word after the name."""
+    for post in document.posts:
+        if post.holder and not post.principal:
+            yield post.holder, post.title
+    for sentence, position, person in _named_people(document):
+        yield person, sentence[position].text.partition(" ")[0]
+        yield person, sentence.form(position + 1)
+
+
+def _named_people(document: Document) -> Iterator[tuple[Sentence, int, Referent]]:
+    for sentence, position, referent in document.mentions():
+        if sentence.form(position) == "@person":
+            yield sentence, position, referent
+
+
+def _infer_states_of_leaders(document: Document) -> None:
+    """Finds the state of a bare "President Ana Ruiz"."""
     counts = document.party_counts()
-    heads = [post for post in document.posts if post.kind == "head_of_state" and post.holder and not post.former]
-    for post in heads:
-        if post.principal is None and post.holder and post.holder.party is None:
-            taken = {p.holder.party for p in heads if p.holder and p.title.lower() == post.title.lower()}
-            free = [state for state, count in counts.items() if state.is_state and count > 2 and state not in taken]
-            scene_is_free = document.scene is not None and document.scene not in taken
-            sure = len(free) == 1 and (free[0] is document.scene or not scene_is_free)
-            # A state that has its prime minister in the story is seldom the one whose president needs no country.
-            led = {p.holder.party for p in heads if p.holder and p is not post}
-            sure = sure and (free[0] not in led or sum(state.is_state for state in counts) == 1)
-            if sure and post.sentence.at("post.of_a_state", post.position):
-                post.holder.party, post.holder.party_inferred = free[0], True
-        if post.principal is None and post.holder and post.holder.party and post.holder.party.is_state:
-            post.principal, post.inferred = post.holder.party, True
+    leaders = list(filter(_is_a_serving_leader, document.posts))
+    for post in leaders:
+        holder = post.holder
+        if holder is None or post.principal:
+            continue
+        if holder.party is None:
+            state = implied_state(post, leaders, counts, document.scene)
+            if state:
+                holder.infer_party(state)
+        if holder.party and holder.party.is_state:
+            post.principal, post.inferred = holder.party, True
 
 
-def _implied_principal(post: Post, document: Document) -> Referent | None:
-    """Whom a bare "spokesman" or "chief negotiator" serves."""
-    sentence, position = post.sentence, post.position
-    of_a_state = sentence.before("post.arm_of_state", position) or sentence.at("post.for_the_state", position + 1)
-    for_another = post.kind == "spokesperson" and sentence.at("post.for_another", position + 1)
-    if not of_a_state and (for_another or sentence.before("post.serves_another", position)):
-        return None
-    if sentence.form(position) == "mediator":
-        return None  # Whoever mediates, which is found later.
-    if sentence.first("post.envoy", position, position + 2) and not of_a_state:
-        return _sender_of_envoys(document)
-    if of_a_state and (seat := sentence.referents(sentence.at("description.in_a_capital", 0))):
-        return seat[0]
-    if of_a_state and document.rebelled_against and not sentence.before("post.ministry", position):
-        return document.rebelled_against  # In a civil war there is one army, and one president.
-    earlier = [s.units for s in document.sentences[max(0, sentence.number - 8) : sentence.number]]
-    of_a_ministry = sentence.before("post.ministry", position)
-    for distance, units in enumerate((sentence.units[:position], *reversed(earlier))):
-        named = [u.referent for u in units if u.referent and u.form != "@place" and not u.quoted]
-        bodies = [referent for referent in named if referent.kind is ActorKind.BODY]
-        if bodies and post.kind == "spokesperson" and (of_a_ministry or (distance < 3 and not of_a_state)):
-            return bodies[-1]
-        sides = {r.side for r in named if r.side and (r.side.is_state or not of_a_state)}
-        if len(sides) == 1 and distance < (2 if of_a_state else 1) and not of_a_ministry:
-            return sides.pop()
-    return document.home_state() if of_a_state else next((r.side for r in _after(post) if r.side), None)
+def _is_a_serving_leader(post: Post) -> bool:
+    return post.kind == "head_of_state" and post.holder is not None and not post.former
 
 
-def _after(post: Post) -> list[Referent]:
-    """The party of which the speaker goes on to talk: "spokesman X said Y fighters had ..."."""
-    return post.sentence.referents(post.sentence.at("post.speaks_of", post.position + 1))
+def _infer_principals(document: Document) -> None:
+    for post in document.posts:
+        if post.principal:
+            if _is_provincial(post.principal, post):
+                post.principal.infer_party(document.home_state())
+        elif post.holder and post.kind in _REPRESENTATIVES:
+            post.principal = post.holder.party or implied_principal(post, document)
+            post.inferred = post.principal is not None
 
 
-def _sender_of_envoys(document: Document) -> Referent | None:
-    senders = Counter(
-        p.principal.side
-        for p in document.posts
-        if p.principal and p.sentence.first("post.envoy", p.position, p.position + 2)
-    )
-    usual = [
-        party
-        for party, _ in document.party_counts().most_common()
-        if party.is_organisation or (party.known and any(title.endswith("envoy") for title in party.known.titles))
-    ]
-    return next(iter([sender for sender, _ in senders.most_common()] + usual), None)
+def _is_provincial(principal: Referent, post: Post) -> bool:
+    """Whether the principal is a provincial body whose state is not given."""
+    if principal.kind is not ActorKind.BODY or principal.party:
+        return False
+    return bool(post.sentence.first("post.provincial", post.position - 4, post.position + 6))
+
+
+def _mark_parties_named_by_leader(document: Document) -> None:
+    """Marks "Ruiz's government", which must wait until Ruiz has a party."""
+    for sentence in document.sentences:
+        for match in sentence.backwards("description.of_a_leader"):
+            leader = sentence.referents(match)[0]
+            if leader.party:
+                sentence.merge(match.start, match.end, "@party", leader.party)

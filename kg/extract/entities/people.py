@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from kg.extract.entities.document import Document
 from kg.extract.nlp.referent import Referent
@@ -11,84 +11,126 @@ from kg.records import ActorKind
 
 _SMALL_WORDS = ("of", "to", "the", "was", "is", "says", "for", "with", "after", "and", "in", "on")
 
+# The words of a name, in lower case.
+_Parts = tuple[str, ...]
+
 
 def mark(document: Document) -> None:
-    candidates = [
-        (sentence, [] if _is_a_headline(sentence) else list(_runs(sentence))) for sentence in document.sentences
-    ]
-    names = [sentence.words(run) for sentence, runs in candidates for run in runs if _is_a_person(sentence, run)]
-    people: dict[tuple[str, ...], Referent] = {}
-    by_part: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-    for name in sorted(dict.fromkeys(names), key=lambda name: -len(_parts(name))):
+    spans: list[tuple[Sentence, Match]] = []
+    for sentence in document.sentences:
+        spans += [(sentence, span) for span in _possible_names(sentence)]
+    names = [sentence.words(span) for sentence, span in spans if _is_a_person(sentence, span)]
+    relatives = {sentence.words(span) for sentence, span in spans if _is_a_relative(sentence, span)}
+    people = _People(names)
+    first_offsets = {name: document.article.text.find(name) for name in set(names)}
+
+    def precedence(person: Referent) -> tuple[bool, int]:
+        """News keeps a shared surname for the first to be named, unless that is only a relative."""
+        return person.label in relatives, first_offsets[person.label]
+
+    mentions = []
+    for sentence, span in spans:
+        namesakes = people.called(sentence.words(span))
+        if namesakes:
+            mentions.append((sentence, span, min(namesakes, key=precedence)))
+    for sentence, span, person in reversed(mentions):
+        honorific = sentence.before("person.honorific", span.start)
+        start = honorific.start if honorific else span.start
+        sentence.merge(start, span.end, "@person", person)
+
+
+class _People:
+    """One referent for each name that is not a short form of another."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_part: dict[str, list[tuple[_Parts, Referent]]] = defaultdict(list)
+        longest_first = sorted(dict.fromkeys(names), key=lambda name: -len(_parts(name)))
+        for name in longest_first:
+            if not self.called(name):
+                self._add(name)
+
+    def _add(self, name: str) -> None:
+        person = Referent(ActorKind.PERSON, name)
         parts = _parts(name)
-        if parts and not _fuller(parts, by_part):
-            people[parts] = Referent(ActorKind.PERSON, name)
-            for part in parts:
-                by_part[part].append(parts)
-    introduced = {person: document.article.text.find(person.label) for person in people.values()}
-    relatives = {
-        sentence.words(run)
-        for sentence, runs in candidates
-        for run in runs
-        if sentence.before("person.kin_before", run.start) or sentence.at("person.kin_after", run.end)
-    }
-    for sentence, runs in candidates:
-        found = []
-        for run in runs:
-            if fuller := [people[parts] for parts in _fuller(_parts(sentence.words(run)), by_part)]:
-                # Of two who share a surname, news keeps it for the first, unless that is only a relative.
-                found.append((run, min(fuller, key=lambda person: (person.label in relatives, introduced[person]))))
-        for run, person in reversed(found):
-            start = honorific.start if (honorific := sentence.before("person.honorific", run.start)) else run.start
-            sentence.merge(start, run.end, "@person", person)
+        for part in parts:
+            self._by_part[part].append((parts, person))
+
+    def called(self, name: str) -> list[Referent]:
+        """Those whose full name has every part of this one, preferring those that end alike."""
+        parts = _parts(name)
+        if not parts:
+            return []
+        matching, same_ending = [], []
+        for full, person in self._by_part.get(parts[-1], ()):
+            if set(parts) <= set(full):
+                matching.append(person)
+                if full[-1] == parts[-1]:
+                    same_ending.append(person)
+        return same_ending or matching
 
 
-def _is_a_headline(sentence: Sentence) -> bool:
-    """Where every word has a capital, capitals mark no names."""
+def _parts(name: str) -> _Parts:
+    words = re.findall(r"\w+", name.casefold())
+    return tuple(word for word in words if len(word) > 1 and word not in ("al", "el"))
+
+
+def _possible_names(sentence: Sentence) -> list[Match]:
+    """The spans of capitalised words that could be a name, less any title before them."""
+    if _is_in_title_case(sentence):
+        return []  # In a headline, capitals mark no names.
+    spans = []
+    for span in sentence.find("person.name"):
+        start = span.start + _title_length(sentence, span)
+        if span.end - start > 2 and sentence[start].tokens[0].text == "HE":
+            start += 1  # His or Her Excellency
+        spans.append(Match(start, span.end, {}))
+    return spans
+
+
+def _is_in_title_case(sentence: Sentence) -> bool:
     words = [unit.text for unit in sentence.units if unit.text.isalpha()]
-    return (
-        len(words) > 5
-        and all(word[0].isupper() or len(word) < 4 for word in words)
-        and any(word[0].isupper() and word.lower() in _SMALL_WORDS for word in words[1:])
-    )
-
-
-def _runs(sentence: Sentence) -> Iterator[Match]:
-    """Capitalised words that could be a name, less any title before them."""
-    for run in sentence.find("person.name"):
-        tokens = [sentence[position].tokens[0] for position in range(run.start, run.end)]
-        begins = [n for n, token in enumerate(tokens) if token.ent_type_ == "PERSON" and token.ent_iob_ == "B"]
-        # "Envoy for Regional Reconciliation Ana Ruiz": the tagger knows where the name begins.
-        in_a_title = sentence.before("person.inside_title", run.start) or run.start == 0
-        skip = begins[0] if begins and in_a_title and (len(tokens) - begins[0] > 1 or run.start == 0) else 0
-        if run.start == 0 and skip and tokens[0].tag_ == "NNP":
-            skip = 0
-        skip += len(tokens) - skip > 2 and tokens[skip].text == "HE"  # His or Her Excellency
-        yield Match(run.start + skip, run.end, {})
-
-
-def _is_a_person(sentence: Sentence, run: Match) -> bool:
-    name = sentence.words(run)
-    if name.isupper() or sentence.at("outlet.name", run.start) or sentence.at("person.not_before", run.end):
+    if len(words) <= 5 or not all(word[0].isupper() for word in words if len(word) > 3):
         return False
-    tokens = [sentence[position].tokens[0] for position in range(run.start, run.end)]
-    if sentence.before("person.title_before", run.start):
+    return any(word.lower() in _SMALL_WORDS for word in words[1:] if word[0].isupper())
+
+
+def _title_length(sentence: Sentence, span: Match) -> int:
+    """How many words come before the name in "Regional Reconciliation Ana Ruiz", by spaCy."""
+    tokens = sentence.first_tokens(span)
+    tags = [(token.ent_type_, token.ent_iob_) for token in tokens]
+    if ("PERSON", "B") not in tags:
+        return 0
+    length = tags.index(("PERSON", "B"))
+    if span.start == 0:
+        # Any word has a capital here, but a proper noun is likely to be part of the name.
+        return 0 if tokens[0].tag_ == "NNP" else length
+    leaves_a_full_name = len(tokens) - length > 1
+    if leaves_a_full_name and sentence.before("person.inside_title", span.start):
+        return length
+    return 0
+
+
+def _is_a_person(sentence: Sentence, span: Match) -> bool:
+    if sentence.words(span).isupper() or sentence.at("outlet.name", span.start):
+        return False
+    if sentence.at("person.not_before", span.end):
+        return False
+    tokens = sentence.first_tokens(span)
+    if sentence.before("person.title_before", span.start):
         return len(tokens) > 1 or tokens[0].ent_type_ not in ("GPE", "LOC", "DATE", "NORP")
-    if sentence.before("person.not_after", run.start):
+    if sentence.before("person.not_after", span.start):
         return False
-    if len(tokens) > 1 and (
-        sentence.at("person.sign_after", run.end) or sentence.before("person.sign_before", run.start)
-    ):
-        return True
-    tagged = any(token.ent_type_ == "PERSON" for token in tokens)
-    return tagged and (len(tokens) > 1 or bool(sentence.at("person.acts", run.end)))
+    tagged_as_person = any(token.ent_type_ == "PERSON" for token in tokens)
+    if len(tokens) > 1:
+        return tagged_as_person or _has_a_sign_of_a_person(sentence, span)
+    return tagged_as_person and bool(sentence.at("person.acts", span.end))
 
 
-def _parts(name: str) -> tuple[str, ...]:
-    return tuple(part for part in re.findall(r"\w+", name.casefold()) if len(part) > 1 and part not in ("al", "el"))
+def _has_a_sign_of_a_person(sentence: Sentence, span: Match) -> bool:
+    before = sentence.before("person.sign_before", span.start)
+    return bool(before or sentence.at("person.sign_after", span.end))
 
 
-def _fuller(parts: tuple[str, ...], by_part: dict[str, list[tuple[str, ...]]]) -> list[tuple[str, ...]]:
-    """The known names of which this could be a short form; those that end as it does, if there are any."""
-    fuller = [full for full in by_part.get(parts[-1], ()) if set(parts) <= set(full)] if parts else []
-    return [full for full in fuller if full[-1] == parts[-1]] or fuller
+def _is_a_relative(sentence: Sentence, span: Match) -> bool:
+    before = sentence.before("person.kin_before", span.start)
+    return bool(before or sentence.at("person.kin_after", span.end))

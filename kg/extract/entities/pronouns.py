@@ -1,15 +1,16 @@
-"""Ties pronouns outside quotations to the last person, or the last party, that was a subject."""
+"""Coreference for pronouns outside quotations: each means the last subject that fits it."""
+
+from collections.abc import Iterable
 
 from kg.extract.entities.document import Document
-from kg.extract.nlp.grammar import actor_at
+from kg.extract.nlp.grammar import SUBJECTS, actor_at
 from kg.extract.nlp.referent import Referent
-from kg.extract.nlp.sentence import Sentence
+from kg.extract.nlp.sentence import Sentence, Unit
 from kg.records import ActorKind
-
-_SUBJECTS = ("nsubj", "nsubjpass")
 
 
 def mark_people(document: Document) -> None:
+    """Gives "he", "she", "his" and "her" a referent."""
     topic: Referent | None = None
     for sentence in document.sentences:
         has_subject = False
@@ -17,42 +18,87 @@ def mark_people(document: Document) -> None:
             if unit.quoted:
                 continue
             if unit.form == "@person":
-                acts = unit.head.dep_ in _SUBJECTS or unit.head.head.dep_ == "nsubj"
-                speaks = sentence.before("speech.verb", position) or sentence.at("speech.verb", position + 1)
-                if topic is None or ((acts or speaks) and not has_subject):
-                    topic, has_subject = unit.referent, bool(acts or speaks)
-            elif unit.form in ("he", "she", "his", "her"):
+                is_subject = _acts_or_speaks(sentence, position)
+                if topic is None or (is_subject and not has_subject):
+                    topic, has_subject = unit.referent, is_subject
+            elif unit.form in ("he", "she"):
                 unit.referent = topic
-                has_subject = has_subject or unit.form in ("he", "she")
+                has_subject = True
+            elif unit.form in ("his", "her"):
+                unit.referent = topic
             elif not has_subject and sentence.at("post.unnamed_speaker", position):
-                topic = None
+                topic = None  # After "an official said", "he" is nobody who has been named.
+
+
+def _acts_or_speaks(sentence: Sentence, position: int) -> bool:
+    token = sentence[position].head
+    if token.dep_ in SUBJECTS or token.head.dep_ == "nsubj":
+        return True
+    inverted = sentence.before("speech.verb", position)
+    return bool(inverted or sentence.at("speech.verb", position + 1))
 
 
 def mark_parties(document: Document) -> None:
-    """ "It" and "they" often mean something else, so they get an antecedent, which only some rules ask for."""
+    """Gives "it", "they" and the like an antecedent.
+
+    They often mean something other than a party, so they get no referent. A rule that expects a
+    party asks for the antecedent.
+    """
     topic: Referent | None = None
-    first: Referent | None = None
     for sentence in document.sentences:
-        earlier, topic, first = first or topic, None, None
-        for position, unit in enumerate(sentence.units):
-            if unit.quoted:
+        topic = _mark_parties_in(sentence, topic)
+
+
+def _mark_parties_in(sentence: Sentence, previous_topic: Referent | None) -> Referent | None:
+    """Returns the party that this sentence is about, for the pronouns of the next."""
+    topic: Referent | None = None
+    main_topic: Referent | None = None
+    for position, unit in enumerate(sentence.units):
+        if unit.quoted:
+            continue
+        if unit.form == "whose":
+            phrase = sentence.before("phrase.antecedent", position)
+            unit.antecedent = sentence.first_referent(phrase)
+        elif unit.form in ("it", "its", "they", "their"):
+            unit.antecedent = topic or _possessor(sentence, position) or previous_topic
+            if topic is None and position < 3:
+                topic = previous_topic  # An opening pronoun carries the topic on.
+        elif topic is None or unit.head.head.dep_ != "relcl":
+            party = _subject_party(sentence, position)
+            if party is None:
                 continue
-            if unit.form == "whose":
-                unit.antecedent = next(iter(sentence.referents(sentence.before("phrase.antecedent", position))), None)
-            elif unit.form in ("it", "its", "they", "their"):
-                nearest = (u.referent for u in reversed(sentence.units[:position]) if u.form in ("@party", "@body"))
-                possessive = unit.form in ("its", "their")
-                unit.antecedent = topic or (next(nearest, None) if possessive else None) or earlier
-                topic = topic or (earlier if position < 3 else None)
-            elif (topic is None or unit.head.head.dep_ != "relcl") and (party := _subject_party(sentence, position)):
-                topic = party if topic is None or sentence.before("phrase.new_clause", position) else topic
-                first = first or topic
-        topic = topic or next((u.referent for u in sentence.units if u.form in ("@party", "@body")), None)
+            if topic is None or sentence.before("phrase.new_clause", position):
+                topic = party
+            main_topic = main_topic or topic
+    return main_topic or topic or _first_party(sentence.units)
+
+
+def _possessor(sentence: Sentence, position: int) -> Referent | None:
+    """The nearest party before "its" or "their"."""
+    if sentence.form(position) not in ("its", "their"):
+        return None
+    return _first_party(reversed(sentence.units[:position]))
+
+
+def _first_party(units: Iterable[Unit]) -> Referent | None:
+    for unit in units:
+        if unit.form in ("@party", "@body"):
+            return unit.referent
+    return None
 
 
 def _subject_party(sentence: Sentence, position: int) -> Referent | None:
-    acts = sentence[position].head.dep_ in _SUBJECTS or (
-        sentence.at("phrase.party_acts", position) and sentence.form(position - 1) != "in"
-    )
-    actor = (sentence[position].antecedent or actor_at(sentence, position)) if acts else None
-    return actor if actor and actor.kind is not ActorKind.PERSON else None
+    """The party or body at this position, if it is a subject."""
+    if not _is_a_subject(sentence, position):
+        return None
+    actor = sentence[position].antecedent or actor_at(sentence, position)
+    if actor is None or actor.kind is ActorKind.PERSON:
+        return None
+    return actor
+
+
+def _is_a_subject(sentence: Sentence, position: int) -> bool:
+    if sentence[position].head.dep_ in SUBJECTS:
+        return True
+    before_a_verb = sentence.at("phrase.party_acts", position)
+    return bool(before_a_verb) and sentence.form(position - 1) != "in"

@@ -1,1 +1,1 @@
-"""Sentences, the pattern language that matches them, and the numbers, dates and qualifiers in them."""
+"""Text to sentences: the spaCy pipeline, the pattern language, and numbers, dates and quotes."""

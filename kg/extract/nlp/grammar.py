@@ -10,40 +10,67 @@ from kg.extract.nlp.sentence import Sentence
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-_SUBJECTS = ("nsubj", "nsubjpass")
-_SHARES_SUBJECT = ("conj", "xcomp", "advcl", "acomp", "pcomp", "prep", "ccomp", "dep", "dobj", "pobj", "attr")
+SUBJECTS = ("nsubj", "nsubjpass")
+# A word with one of these dependencies has the subject of its head, unless it has its own.
+_SHARES_SUBJECT = (
+    "conj",
+    "xcomp",
+    "advcl",
+    "acomp",
+    "pcomp",
+    "prep",
+    "ccomp",
+    "dep",
+    "dobj",
+    "pobj",
+    "attr",
+)
+_MAX_STEPS_UP = 6
 _ADDRESSING = ("accuse", "thank", "praise", "blame", "criticize", "criticise")
 _RELATIVES = ("who", "which", "that")
 
 
 def subject(sentence: Sentence, verb: int) -> int | None:
-    """The position of the head of a verb's subject, also where it is shared with an outer verb."""
+    """The position of the head of a verb's subject, which it may share with an outer verb."""
     token = _subject(sentence[verb].head)
-    if token is None or not sentence[0].tokens[0].i <= token.i <= sentence[-1].tokens[-1].i:
+    if token is None:
         return None
-    return sentence.position(token)
+    first, last = sentence[0].tokens[0], sentence[-1].tokens[-1]
+    # spaCy's sentences can be longer than ours.
+    return sentence.position(token) if first.i <= token.i <= last.i else None
 
 
 def _subject(verb: Token) -> Token | None:
-    for _ in range(6):
-        found = next((child for child in verb.children if child.dep_ in _SUBJECTS), None)
-        if verb.dep_ in ("relcl", "acl") and (found is None or found.lower_ in _RELATIVES):
-            return verb.head
-        if found is not None:
+    for _ in range(_MAX_STEPS_UP):
+        found = _own_subject(verb)
+        if found is None:
+            found = _controlling_object(verb)
+        if found is not None or verb.dep_ not in _SHARES_SUBJECT:
             return found
-        if verb.dep_ == "xcomp" and (told := [child for child in verb.head.children if child.dep_ == "dobj"]):
-            return told[0]  # "urged Cuba to free"
-        accuser = verb.head.head
-        if (
-            verb.dep_ == "pcomp"
-            and accuser.lemma_ in _ADDRESSING
-            and (told := [c for c in accuser.children if c.dep_ == "dobj"])
-        ):
-            return told[0]  # "accused Cuba of holding"
-        if verb.dep_ not in _SHARES_SUBJECT:
-            return None
         verb = verb.head
     return None
+
+
+def _own_subject(verb: Token) -> Token | None:
+    """In a relative clause, "who" gives way to the noun that the clause is about."""
+    found = _child(verb, SUBJECTS)
+    if verb.dep_ in ("relcl", "acl") and (found is None or found.lower_ in _RELATIVES):
+        return verb.head
+    return found
+
+
+def _controlling_object(verb: Token) -> Token | None:
+    """The object of an outer verb, where that is this verb's subject."""
+    if verb.dep_ == "xcomp":
+        return _child(verb.head, ("dobj",))  # "urged Cuba to free"
+    outer_verb = verb.head.head
+    if verb.dep_ == "pcomp" and outer_verb.lemma_ in _ADDRESSING:
+        return _child(outer_verb, ("dobj",))  # "accused Cuba of holding"
+    return None
+
+
+def _child(token: Token, dependencies: tuple[str, ...]) -> Token | None:
+    return next((child for child in token.children if child.dep_ in dependencies), None)
 
 
 def actor_at(sentence: Sentence, head: int) -> Referent | None:
@@ -57,5 +84,7 @@ def actor_at(sentence: Sentence, head: int) -> Referent | None:
 def acting_side(sentence: Sentence, verb: int) -> Referent | None:
     """The party behind a verb's subject."""
     position = subject(sentence, verb)
-    actor = None if position is None else sentence[position].antecedent or actor_at(sentence, position)
+    if position is None:
+        return None
+    actor = sentence[position].antecedent or actor_at(sentence, position)
     return actor.side if actor else None

@@ -1,4 +1,4 @@
-"""Text to sentences."""
+"""Parses an article's text with spaCy, and cuts it into sentences of units."""
 
 from __future__ import annotations
 
@@ -23,9 +23,11 @@ _PARAGRAPH_BREAK = re.compile(r"\n{2,}|\n(?![a-z])")
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”„«»–‑‐\n", '\'\'"""""--- ')
 _SPACED_INITIALS = re.compile(r"\b([A-Z]|[ap])\. ([A-Z]|m)\.")
 _LONG_WORD = re.compile(rf"\S{{{_MAX_WORD_CHARACTERS},}}")
+_CLEAR_STOP = re.compile(r"[a-z]{3}\. (?=[A-Z])")
 _SENTENCE_END = re.compile(r"""[.!?]["')]*$""")
 # Plurals with these endings are mostly people: miners, reservists, businessmen.
 _AGENTS = re.compile(r"\w{3}(?:ers|ors|ists|men|ants|ees|ians)$")
+# The tags of words that have a capital only when they open a sentence.
 _OPENERS = ("DT", "PRP", "PRP$", "CC", "IN", "RB", "EX", "WRB")
 
 
@@ -35,9 +37,11 @@ def parse(text: str, nlp: Language) -> list[Sentence]:
     plain = _for_the_parser(text)
     docs, offsets = [], []
     for start, end in _paragraphs(text):
-        # The parser was not trained on runs of spaces, so they are left out and offsets kept beside the words.
+        # The parser was not trained on runs of spaces. Drop them, and keep each token's offset.
         tokens = [token for token in nlp.make_doc(plain[start:end]) if not token.is_space]
-        docs.append(Doc(nlp.vocab, [token.text for token in tokens], [bool(token.whitespace_) for token in tokens]))
+        words = [token.text for token in tokens]
+        spaces = [bool(token.whitespace_) for token in tokens]
+        docs.append(Doc(nlp.vocab, words, spaces))
         offsets.append([start + token.idx for token in tokens])
     sentences: list[Sentence] = []
     for paragraph, (doc, starts) in enumerate(zip(nlp.pipe(docs), offsets, strict=True)):
@@ -49,27 +53,34 @@ def parse(text: str, nlp: Language) -> list[Sentence]:
 
 def _for_the_parser(text: str) -> str:
     """A copy of the same length with plain punctuation."""
-    plain = _SPACED_INITIALS.sub(
-        r"\1.\2. ", text.translate(_PLAIN_PUNCTUATION).replace(" - ", " — ").replace(" _ ", " — ")
-    )
-    return _LONG_WORD.sub(lambda word: " " * len(word[0]), plain.replace("``", ' "').replace("''", '" '))
+    plain = text.translate(_PLAIN_PUNCTUATION)
+    plain = plain.replace(" - ", " — ").replace(" _ ", " — ")
+    plain = _SPACED_INITIALS.sub(r"\1.\2. ", plain)
+    plain = plain.replace("``", ' "').replace("''", '" ')
+    return _LONG_WORD.sub(lambda word: " " * len(word[0]), plain)
 
 
 def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for end, following in [*(found.span() for found in _PARAGRAPH_BREAK.finditer(text)), (len(text), len(text))]:
-        while end - start > _MAX_PARAGRAPH_CHARACTERS:
-            limit = start + _MAX_PARAGRAPH_CHARACTERS
-            stops = [stop.end() for stop in re.finditer(r"[a-z]{3}\. (?=[A-Z])", text[start:limit])]
-            cut = start + stops[-1] if stops else limit
-            yield start, cut
-            start = cut
-        yield start, end
-        start = following
+    for gap in _PARAGRAPH_BREAK.finditer(text):
+        yield from _cut_to_size(text, start, gap.start())
+        start = gap.end()
+    yield from _cut_to_size(text, start, len(text))
+
+
+def _cut_to_size(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Cuts a paragraph that is too long, at the last full stop that fits."""
+    while end - start > _MAX_PARAGRAPH_CHARACTERS:
+        limit = start + _MAX_PARAGRAPH_CHARACTERS
+        stops = [stop.end() for stop in _CLEAR_STOP.finditer(text, start, limit)]
+        cut = stops[-1] if stops else limit
+        yield start, cut
+        start = cut
+    yield start, end
 
 
 def _sentences(doc: Doc) -> Iterator[tuple[int, int]]:
-    """The parser's sentences, except that it may not end one without a full stop, or run on past a clear one."""
+    """The parser's sentences, except that each needs a full stop, and ends at a clear one."""
     first = 0
     for token in doc[1:]:
         if _starts_sentence(token) or token.i - first >= MAX_SENTENCE_WORDS:
@@ -81,26 +92,50 @@ def _sentences(doc: Doc) -> Iterator[tuple[int, int]]:
 
 def _starts_sentence(token: Token) -> bool:
     previous = token.nbor(-1)
-    word = token.nbor(1) if token.text == '"' and not token.whitespace_ and token.i + 1 < len(token.doc) else token
-    if word.is_lower or word.is_punct or (previous.text == '"' and not previous.whitespace_):
+    first_word = _past_an_opening_mark(token)
+    if first_word.is_lower or first_word.is_punct:
         return False
-    if previous.text == '"' and _only_attributes(token):
-        return False  # "Why?" she asked.
-    last = previous.nbor(-1) if previous.text in "\"')" and previous.i else previous
-    if last.text == "." and last.i and last.nbor(-1).is_lower and word.text[0].isupper():
+    if previous.text == '"' and (not previous.whitespace_ or _attributes_a_question(token)):
+        return False
+    last_word = _before_a_closing_mark(previous)
+    if _is_a_clear_stop(last_word) and first_word.text[0].isupper():
         return True
-    if len(last) > 1 and last.text[-1] == "." and last.text[0].isalpha() and word.tag_ not in _OPENERS:
+    if _is_an_abbreviation(last_word) and first_word.tag_ not in _OPENERS:
         return False  # "U.S. Special Envoy"
-    return bool(_SENTENCE_END.search(last.text)) and any(t.is_sent_start for t in (previous, token, word))
+    parser_agrees = any(each.is_sent_start for each in (previous, token, first_word))
+    return parser_agrees and bool(_SENTENCE_END.search(last_word.text))
 
 
-def _only_attributes(token: Token) -> bool:
+def _past_an_opening_mark(token: Token) -> Token:
+    opens = token.text == '"' and not token.whitespace_
+    return token.nbor(1) if opens and token.i + 1 < len(token.doc) else token
+
+
+def _before_a_closing_mark(token: Token) -> Token:
+    closes = token.text in "\"')"
+    return token.nbor(-1) if closes and token.i > 0 else token
+
+
+def _is_a_clear_stop(token: Token) -> bool:
+    return token.text == "." and token.i > 0 and token.nbor(-1).is_lower
+
+
+def _is_an_abbreviation(token: Token) -> bool:
+    return token.text[0].isalpha() and token.text.endswith(".")
+
+
+def _attributes_a_question(token: Token) -> bool:
+    """Whether this is the "Ruiz" of '"Why?" Ruiz asked'."""
+    if token.i < 2 or token.nbor(-2).text not in "?!":
+        return False
     following = token.doc[token.i : token.i + 4]
-    return token.i > 1 and token.nbor(-2).text in "?!" and any(word.lemma_ in ("say", "ask") for word in following)
+    return any(word.lemma_ in ("say", "ask") for word in following)
 
 
 def _unit(token: Token, start: int) -> Unit:
-    form = token.lower_.lstrip("@") or "at"  # Forms that start with @ are reserved for merged units.
-    lemma = "@agents" if token.tag_ == "NNS" and _AGENTS.search(form) else token.lemma_.lower().lstrip("@")
+    form = token.lower_.lstrip("@") or "at"  # Forms that start with @ are for merged units.
+    lemma = token.lemma_.lower().lstrip("@")
+    if token.tag_ == "NNS" and _AGENTS.search(form):
+        lemma = "@agents"
     line = sketch_line(form, lemma, token.tag_, token.text[0].isupper())
     return Unit(form, token.text, start, start + len(token), [token], line)

@@ -16,21 +16,30 @@ if TYPE_CHECKING:
 
 NAME = "en_core_web_md"
 VERSION = "3.8.0"  # download.py has its checksum.
-_INSTALLED = (NAME, "en_core_web_lg")
+_LARGER = "en_core_web_lg"
 _NEEDED = ("tagger", "parser", "lemmatizer", "ner")
-# spaCy leaves these inside a token: U.S.-led, Hamas'-held, and punctuation that lost its space.
-_INFIXES = (r"(?<=[.'])-(?=\w)", r'["()\[\]]', r"(?<=[a-z])[.,](?=\")", r"(?<=[a-z]{2});", r"(?<=for)-(?=\d)")
-_RANKS = ("Lt.", "Col.", "Sgt.", "Maj.", "Brig.", "Capt.", "Cpl.", "Cmdr.", "Pvt.", "Pfc.", "Spc.", "Amb.")
+# Where spaCy fails to split a token: U.S.-led, Hamas'-held, and punctuation that lost its space.
+_INFIXES = (
+    r"(?<=[.'])-(?=\w)",
+    r'["()\[\]]',
+    r"(?<=[a-z])[.,](?=\")",
+    r"(?<=[a-z]{2});",
+    r"(?<=for)-(?=\d)",
+)
+_RANKS = ("Lt", "Col", "Sgt", "Maj", "Brig", "Capt", "Cpl", "Cmdr", "Pvt", "Pfc", "Spc", "Amb")
 
 
 def installed_pipeline(model: str | None) -> Path | None:
     """The folder of the pipeline to use, or None if the default one has yet to be fetched."""
-    if model not in (None, NAME) or (model and Path(model).is_dir()):
-        assert model is not None
-        if folder := _pipeline_in(Path(model)) or _package(model):
-            return folder
-        raise ModelError(f"{model!r} is neither an installed spaCy pipeline nor a folder that holds one")
-    return next(filter(None, map(_package, [model] if model else _INSTALLED)), None) or _pipeline_in(_cache())
+    if model is None:
+        return _package(NAME) or _package(_LARGER) or _pipeline_in(_cache())
+    if model == NAME and not Path(model).is_dir():
+        return _package(NAME) or _pipeline_in(_cache())
+    folder = _pipeline_in(Path(model)) or _package(model)
+    if folder is None:
+        problem = "is neither an installed spaCy pipeline nor a folder that holds one"
+        raise ModelError(f"{model!r} {problem}")
+    return folder
 
 
 def pipeline_folder(model: str | None) -> Path:
@@ -56,16 +65,23 @@ def load(folder: Path) -> "Language":
     except Exception as error:  # Whatever the pipeline's own components raise.
         raise ModelError(f"cannot load the spaCy pipeline in {folder}: {error}") from error
     if nlp.lang != "en" or not set(_NEEDED) <= set(nlp.pipe_names):
-        raise ModelError(f"the pipeline in {folder} will not do: Parley needs an English one with {', '.join(_NEEDED)}")
-    if hasattr(nlp.tokenizer, "infix_finditer"):
-        nlp.tokenizer.infix_finditer = spacy.util.compile_infix_regex(
-            [*_INFIXES, *(nlp.Defaults.infixes or ())]
-        ).finditer
-    if hasattr(nlp.tokenizer, "add_special_case"):
-        for rank in _RANKS:
-            nlp.tokenizer.add_special_case(rank, [{"ORTH": rank}])
+        needs = f"Parley needs an English one with {', '.join(_NEEDED)}"
+        raise ModelError(f"the pipeline in {folder} will not do: {needs}")
+    _adjust_tokenizer(nlp)
     take_shortcuts(nlp)
     return nlp
+
+
+def _adjust_tokenizer(nlp: "Language") -> None:
+    """A custom tokenizer may lack these settings, and is then left as it is."""
+    from spacy.util import compile_infix_regex
+
+    if hasattr(nlp.tokenizer, "infix_finditer"):
+        infixes = [*_INFIXES, *(nlp.Defaults.infixes or ())]
+        nlp.tokenizer.infix_finditer = compile_infix_regex(infixes).finditer
+    if hasattr(nlp.tokenizer, "add_special_case"):
+        for rank in _RANKS:  # The full stop of "Lt." ends no sentence.
+            nlp.tokenizer.add_special_case(f"{rank}.", [{"ORTH": f"{rank}."}])
 
 
 def _cache() -> Path:
@@ -76,7 +92,9 @@ def _cache() -> Path:
 
 def _package(name: str) -> Path | None:
     spec = find_spec(name) if name.isidentifier() else None
-    return _pipeline_in(Path(spec.origin).parent) if spec and spec.origin else None
+    if spec is None or not spec.origin:
+        return None
+    return _pipeline_in(Path(spec.origin).parent)
 
 
 def _pipeline_in(folder: Path) -> Path | None:
@@ -98,6 +116,7 @@ def _fetch() -> Path:
                 "Do one of these:\n"
                 "  - connect to the network and run the command again;\n"
                 f"  - install it: python -m spacy download {NAME};\n"
-                "  - copy the folder that `kg info` shows on another machine, and pass --model FOLDER."
+                "  - copy the folder that `kg info` shows on another machine, "
+                "and pass --model FOLDER."
             ) from error
     return target.resolve()

@@ -1,6 +1,7 @@
-"""Cheaper ways for a loaded spaCy pipeline to give the same annotations. Importing this imports spaCy.
+"""Cheaper ways for a loaded spaCy pipeline to give the same annotations.
 
-Each is taken only where the pipeline is built like spaCy's own English ones. Any other component runs as it is.
+Each is taken only where the pipeline is built like spaCy's own English ones. Any other component
+runs as it is. Importing this package imports spaCy.
 """
 
 from spacy.language import Language

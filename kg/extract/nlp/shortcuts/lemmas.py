@@ -1,6 +1,7 @@
 """Asks the attribute ruler and the lemmatizer once about each word, tag and dependency.
 
-Tokens get their part of speech and lemma, but no morphology. The ruler's few rules for two words ("gon na") are lost.
+Tokens get their part of speech and lemma, but no morphology. The ruler's few rules for two words
+("gon na") are lost.
 """
 
 from typing import Any
@@ -31,8 +32,10 @@ class _Lemmas:
     def __call__(self, doc: Doc) -> Doc:
         if len(self._known) > _MAX_REMEMBERED:
             self._known = {}
-        known, words = self._known, list(map(tuple, doc.to_array(["ORTH", "TAG", "DEP"]).tolist()))
-        if new := list({word for word in words if word not in known}):
+        known = self._known
+        words = list(map(tuple, doc.to_array(["ORTH", "TAG", "DEP"]).tolist()))
+        new = list({word for word in words if word not in known})
+        if new:
             known.update(zip(new, self._look_up(new), strict=True))
         answers: Any = numpy.array([known[word] for word in words], "uint64").reshape(-1, 2)
         return doc.from_array(["POS", "LEMMA"], answers)
@@ -40,7 +43,10 @@ class _Lemmas:
     def _look_up(self, words: list[tuple[int, ...]]) -> list[list[int]]:
         # Full stops keep the words apart, so that no answer depends on what was asked with it.
         stop = self._vocab["."].orth
-        rows: Any = numpy.array([row for word in words for row in (word, (stop, stop, 0))], "uint64")
+        separated: list[tuple[int, ...]] = []
+        for word in words:
+            separated += [word, (stop, stop, 0)]
+        rows: Any = numpy.array(separated, "uint64")
         doc = Doc(self._vocab, rows[:, 0].tolist()).from_array(["TAG", "DEP"], rows[:, 1:].copy())
         for component in self._components:
             doc = component(doc)

@@ -1,4 +1,4 @@
-"""Multiplies with NumPy's BLAS, which is up to three times as fast as the BLIS that spaCy comes with."""
+"""Multiplies with NumPy's BLAS, which is up to three times as fast as spaCy's own BLIS."""
 
 from typing import Any
 
@@ -11,7 +11,9 @@ def take(nlp: Language) -> None:
     ops = _OneThreadOps()
     for _, component in nlp.pipeline:
         model = getattr(component, "model", None)
-        for layer in model.walk() if isinstance(model, Model) else ():
+        if not isinstance(model, Model):
+            continue
+        for layer in model.walk():
             if type(layer.ops) is NumpyOps:  # Not a GPU's, nor Apple's.
                 layer.ops = ops
 
