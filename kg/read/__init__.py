@@ -1,7 +1,8 @@
 """Files and addresses in, normalised articles out.
 
-`sources` opens what it is given, `unpacking` opens containers, `formats` makes drafts of what they hold, and
-`finishing` makes articles of the drafts. `text` knows encodings, dates and headings, and `web` fetches.
+`sources` opens what it is given, `unpacking` opens containers, `formats` makes drafts of what they
+hold, and `finishing` makes articles of the drafts. `text` knows encodings, dates and headings, and
+`web` fetches.
 """
 
 from kg.read.inputs import CommandInput, Input

@@ -1,4 +1,4 @@
-"""Telling a file's format: by its first bytes where they are decisive, since names are often wrong."""
+"""Telling a file's format. Names are often wrong, so the first bytes count for more."""
 
 import json
 import re
@@ -9,11 +9,19 @@ from kg.read.formats.fields import Fields
 from kg.read.problem import NotAnArticle
 from kg.read.text.charset import EncodingError, head_text
 
-_SIGNATURES = {b"\x1f\x8b": "gzip", b"PK\x03\x04": "zip", b"PK\x05\x06": "zip", b"%PDF-": "pdf", b"WARC/": "warc"}
-_UNREAD = {
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file: save it as docx or xlsx, with no password",
+_SIGNATURES = {
+    b"\x1f\x8b": "gzip",
+    b"PK\x03\x04": "zip",
+    b"PK\x05\x06": "zip",
+    b"%PDF-": "pdf",
+    b"WARC/": "warc",
+}
+_OLD_OFFICE = "an old or password-protected Office file: save it as docx or xlsx, with no password"
+_UNSUPPORTED = {
+    rb"\xd0\xcf\x11\xe0": _OLD_OFFICE,
     rb"\{\\rtf": "an RTF file: save it as docx or as text",
-    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "an archive that is not gzip or zip",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a": "an archive that is not gzip or zip",
+    rb"\x28\xb5\x2f\xfd|.{257}ustar[\0 ]": "an archive that is not gzip or zip",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*": "a binary file (an image)",
 }
 _SUFFIXES = {
@@ -29,11 +37,19 @@ _SUFFIXES = {
     "zip": ".zip .docx .xlsx .xlsm",
     "warc": ".warc .wet",
 }
-_BY_SUFFIX = {suffix: format for format, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_BY_MEDIA_TYPE = {"text/html": "page", "text/markdown": "markdown", "text/csv": "table", "text/plain": "text"}
+_BY_SUFFIX = {suffix: name for name, known in _SUFFIXES.items() for suffix in known.split()}
+_BY_MEDIA_TYPE = {
+    "text/html": "page",
+    "text/markdown": "markdown",
+    "text/csv": "table",
+    "text/plain": "text",
+}
 _PROLOGUE = r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE (?!html)[^>\[]*(?:\[.*?\]\s*)?>)*+"
 _FEED = re.compile(rf"{_PROLOGUE}<(?:rss|(?:\w+:)?feed|rdf:RDF)[\s>]", re.DOTALL)
-_PAGE = re.compile(rf"{_PROLOGUE}<(?:!doctype html|html|head|body|meta|article|div|p|h1)[\s>]", re.DOTALL | re.I)
+_PAGE = re.compile(
+    rf"{_PROLOGUE}<(?:!doctype html|html|head|body|meta|article|div|p|h1)[\s>]",
+    re.DOTALL | re.IGNORECASE,
+)
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 
@@ -48,7 +64,7 @@ def detect(file: File) -> str:
     for signature, format in _SIGNATURES.items():
         if head.startswith(signature):
             return format
-    for pattern, description in _UNREAD.items():
+    for pattern, description in _UNSUPPORTED.items():
         if re.match(pattern, head, re.DOTALL):
             raise NotAnArticle(description)
     if not head:
@@ -63,8 +79,10 @@ def detect(file: File) -> str:
         return named  # Its reader says how it is broken.
     if _is_binary(text):
         raise NotAnArticle("a binary file")
-    if suffix and not named and not file.chosen and not _PAGE.match(text):
-        raise NotAnArticle(f"{suffix} is not a format of articles; name the file itself to read it as text")
+    has_unknown_suffix = suffix and not named
+    if has_unknown_suffix and not file.named_by_user and not _PAGE.match(text):
+        advice = "name the file itself to read it as text"
+        raise NotAnArticle(f"{suffix} is not a format of articles; {advice}")
     return _text_format(text, named, file)
 
 
@@ -78,6 +96,7 @@ def _suffix(name: str) -> str:
 
 
 def _text_format(text: str, named: str | None, file: File) -> str:
+    """`named` is the format that the suffix or the media type gives."""
     if _FEED.match(text):
         return "feed"
     if named != "markdown" and _PAGE.match(text):
@@ -86,7 +105,7 @@ def _text_format(text: str, named: str | None, file: File) -> str:
         return "jsonl" if _is_json_lines(text, named) else "json"
     if named == "feed" or (not named and text.startswith("<?xml")):
         raise NotAnArticle("XML that is neither RSS nor Atom")
-    if named in (None, "text") and _is_header(text.splitlines()[0] if text else "", file):
+    if named in (None, "text") and text and _is_header(text.splitlines()[0], file):
         return "table"
     return named or ("markdown" if text.startswith("# ") else "text")
 

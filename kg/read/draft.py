@@ -20,7 +20,7 @@ class File:
     media_type: str = ""
     charset: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
-    chosen: bool = True
+    named_by_user: bool = True
     """False for a file that was only found in a folder or an archive."""
 
 

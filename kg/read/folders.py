@@ -8,7 +8,8 @@ from pathlib import Path
 from kg.read.problem import Problem
 
 _HOUSEKEEPING = re.compile(
-    r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?", re.IGNORECASE | re.DOTALL
+    r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|(?:README|LICEN[CS]E|CHANGELOG)(?:\.\w+)?",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -23,21 +24,25 @@ def pages_owning(folder: str) -> list[str]:
 
 
 def files_in(folder: Path) -> Iterator[Path | Problem]:
-    """The files below a folder, in the order of their names. A folder that links lead to twice is read once."""
-    waiting, visited = [folder], set()
+    """The files below a folder, by name. A folder that several links lead to is read once."""
+    waiting = [folder]
+    visited = set()
     while waiting:
         path = waiting.pop()
         try:
-            if not path.is_dir():
-                yield path if path.is_file() else Problem(str(path), "not a regular file", skipped=True)
-            elif (real := os.path.realpath(path)) not in visited:
-                visited.add(real)
+            if path.is_file():
+                yield path
+            elif not path.is_dir():
+                yield Problem(str(path), "not a regular file", skipped=True)
+            elif os.path.realpath(path) not in visited:
+                visited.add(os.path.realpath(path))
                 waiting += sorted(filter(_may_hold_articles, path.iterdir()), reverse=True)
         except OSError as error:
             yield Problem.from_error(str(path), error)
 
 
 def _may_hold_articles(path: Path) -> bool:
-    assets = any(path.with_name(page).exists() for page in pages_owning(path.name))
-    store = os.path.isfile(path / "archive.sqlite")  # noqa: PTH113 - Path.is_file raises in a forbidden folder.
-    return not (is_housekeeping(path.name) or assets or store)
+    is_assets = any(path.with_name(page).exists() for page in pages_owning(path.name))
+    # Path.is_file would raise in a folder that may not be read.
+    is_store = os.path.isfile(path / "archive.sqlite")  # noqa: PTH113
+    return not (is_housekeeping(path.name) or is_assets or is_store)

@@ -21,13 +21,15 @@ class Input:
     publisher: str | None = None
     """The publisher for articles that name none."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The column or JSON key that holds each field, as in `{"text": "Write-up"}`, where its name is unusual."""
+    """The column or JSON key of each field with an unusual name, as in `{"text": "Write-up"}`."""
     day_first: bool | None = None
     """Whether 03/09/2020 is in September. With None, the rest of the file has to settle it."""
 
     def __post_init__(self) -> None:
-        if unknown := [name for name in self.columns if name not in FIELDS]:
-            raise InputError(f"{unknown[0]!r} is not a field of an article. The fields are {', '.join(FIELDS)}")
+        for name in self.columns:
+            if name not in FIELDS:
+                known = ", ".join(FIELDS)
+                raise InputError(f"{name!r} is not a field of an article. The fields are {known}")
         if self.date is not None:
             parse_date(self.date, self.day_first)
 

@@ -10,8 +10,8 @@ MEGABYTE = 1_000_000
 MAX_CHARACTERS = 500_000
 MAX_FIELD_CHARACTERS = 1_000  # An id, a title or a publisher.
 MAX_URL_CHARACTERS = 8_000
-MAX_RECORD_CHARACTERS = 4_000_000  # A row, a JSON value or a text file, with its escapes and markup.
-MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # What has to be read whole: a page, a feed, a PDF or a download.
+MAX_RECORD_CHARACTERS = 4_000_000  # A row, a JSON value or a text file, with its markup.
+MAX_DOCUMENT_BYTES = 50 * MEGABYTE  # What is read whole: a page, a feed, a PDF or a download.
 MAX_BLANK_LINES = 100_000  # In a row.
 MAX_FAILURES = 10_000  # In a row, in one file.
 MAX_PDF_PAGES = 500
@@ -24,7 +24,7 @@ MAX_UNPACKED_RATIO = 250
 FREELY_UNPACKED_BYTES = 32 * MEGABYTE
 
 
-def whole(stream: IO[bytes]) -> bytes:
+def read_whole(stream: IO[bytes]) -> bytes:
     data = stream.read(MAX_DOCUMENT_BYTES + 1)
     check_document_size(len(data))
     return data
@@ -44,7 +44,8 @@ def lines(text: IO[str]) -> Iterator[str]:
 
 def check_document_size(size: int) -> None:
     if size > MAX_DOCUMENT_BYTES:
-        raise InputError(f"larger than the limit of {MAX_DOCUMENT_BYTES // MEGABYTE} MB for one document")
+        megabytes = MAX_DOCUMENT_BYTES // MEGABYTE
+        raise InputError(f"larger than the limit of {megabytes} MB for one document")
 
 
 def check_unpacked_size(unpacked: int, packed: int) -> None:

@@ -17,11 +17,12 @@ class Problem:
     where: str
     cause: str
     skipped: bool = False
-    """True for sound input that is no English article; false for input that is broken or out of reach."""
+    """True if the input is sound but no English article; false if it is broken or unreachable."""
 
     @classmethod
     def from_error(cls, where: str, error: Exception) -> Self:
-        return cls(where, getattr(error, "strerror", None) or str(error), isinstance(error, NotAnArticle))
+        cause = getattr(error, "strerror", None) or str(error)
+        return cls(where, cause, skipped=isinstance(error, NotAnArticle))
 
     def __str__(self) -> str:
         return f"{self.where}: {self.cause}"

@@ -6,7 +6,6 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO
 
 from kg.errors import InputError
 from kg.read.draft import File, Found, Result
@@ -33,17 +32,22 @@ def read(*sources: Source) -> Iterator[Article | Problem]:
 
 
 def articles_from(
-    sources: Iterable[Source], *, warn: Callable[[str], None] = _log.warning, memory: Memory | None = None
+    sources: Iterable[Source],
+    *,
+    warn: Callable[[str], None] = _log.warning,
+    memory: Memory | None = None,
 ) -> Iterator[Article | Problem]:
-    """Each article in the sources, or the reason why it cannot be read. No two different articles share an id.
+    """Each article in the sources, or why it cannot be read. Different articles get different ids.
 
-    `warn` hears of what was read with a doubt. `memory` spares the fetches that an earlier run has made.
+    `warn` is told of doubts about what was read. `memory` spares the fetches of an earlier run.
     """
     for result in with_distinct_ids(_results(sources, memory)):
         if isinstance(result, Notice):
             warn(str(result))
+        elif isinstance(result, Found):
+            yield result.article
         else:
-            yield result.article if isinstance(result, Found) else result
+            yield result
 
 
 def _results(sources: Iterable[Source], memory: Memory | None) -> Iterator[Result]:
@@ -53,12 +57,13 @@ def _results(sources: Iterable[Source], memory: Memory | None) -> Iterator[Resul
             yield _given(source)
             continue
         options = source if isinstance(source, Input) else Input(source)
-        name, typed = os.fspath(options.path), isinstance(options, CommandInput)
-        if typed and name == "-":
-            yield from _read_stream(sys.stdin.buffer, "standard input", "", options)
+        name = os.fspath(options.path)
+        from_command_line = isinstance(options, CommandInput)
+        if from_command_line and name == "-":
+            yield from _read_standard_input(options)
         elif not _ADDRESS.match(name):
             yield from _read_path(name, options)
-        elif typed:
+        elif from_command_line:
             from kg.read.web.reader import WebReader  # The HTTP client is slow to import.
 
             web = web or WebReader(memory)
@@ -84,27 +89,36 @@ def _read_path(name: str, options: Input) -> Iterator[Result]:
     elif name.startswith("www.") and not os.path.lexists(path):
         yield Problem(name, "no such file; an address starts with https://")
     elif not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises at a name that is too long.
-        yield from _read_file(path, options, chosen=True)
+        yield from _read_file(path, options, named_by_user=True)
     else:
-        empty = True
-        for found in files_in(path):
-            empty = False
-            yield from [found] if isinstance(found, Problem) else _read_file(found, options, chosen=False)
-        if empty:
-            yield Problem(str(path), "the folder holds no articles")
+        yield from _read_folder(path, options)
 
 
-def _read_file(path: Path, options: Input, *, chosen: bool) -> Iterator[Result]:
+def _read_folder(folder: Path, options: Input) -> Iterator[Result]:
+    empty = True
+    for found in files_in(folder):
+        empty = False
+        if isinstance(found, Problem):
+            yield found
+        else:
+            yield from _read_file(found, options, named_by_user=False)
+    if empty:
+        yield Problem(str(folder), "the folder holds no articles")
+
+
+def _read_file(path: Path, options: Input, *, named_by_user: bool) -> Iterator[Result]:
     try:
         stream = path.open("rb")
     except (OSError, ValueError) as error:
         yield Problem.from_error(str(path), error)
         return
-    with stream:
+    with stream, seekable(stream) as opened:
         # A pipe's name, such as /dev/fd/63, says nothing about the article in it.
-        yield from _read_stream(stream, str(path), path.name if stream.seekable() else "", options, chosen=chosen)
+        name = path.name if stream.seekable() else ""
+        file = File(stream=opened, where=str(path), name=name, named_by_user=named_by_user)
+        yield from articles_in(file, options)
 
 
-def _read_stream(stream: IO[bytes], where: str, name: str, options: Input, *, chosen: bool = True) -> Iterator[Result]:
-    with seekable(stream) as opened:
-        yield from articles_in(File(stream=opened, where=where, name=name, chosen=chosen), options)
+def _read_standard_input(options: Input) -> Iterator[Result]:
+    with seekable(sys.stdin.buffer) as opened:
+        yield from articles_in(File(stream=opened, where="standard input"), options)

@@ -1,4 +1,4 @@
-"""Byte streams that can be looked into before they are read, and that stop at a decompression bomb."""
+"""Byte streams that can be peeked at, and that stop at a decompression bomb."""
 
 import io
 import shutil
@@ -12,8 +12,8 @@ from kg.read.limits import check_unpacked_size
 HEAD_BYTES = 65_536
 
 
-class Allowance:
-    """What one file has unpacked to, over all its members and layers, against how much of it has been read."""
+class UnpackBudget:
+    """Limits what a file unpacks to, over all its members and layers, by how much of it is read."""
 
     def __init__(self, outermost: IO[bytes]) -> None:
         self._outermost = outermost
@@ -28,27 +28,30 @@ class Allowance:
 class _View(io.RawIOBase):
     """Reads another stream, and leaves it open."""
 
-    def __init__(self, inner: Any, allowance: Allowance | None) -> None:
-        self._inner, self._allowance = inner, allowance
+    def __init__(self, inner: Any, budget: UnpackBudget | None) -> None:
+        self._inner, self._budget = inner, budget
         self._error: Exception | None = None
 
     def readable(self) -> bool:
         return True
 
     def seekable(self) -> bool:
-        return self._allowance is None  # Seeking in packed data would unpack it again and again.
+        return self._budget is None  # Seeking in packed data would unpack it again and again.
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return int(self._inner.seek(offset, whence))
 
     def readinto(self, buffer: Any) -> int:
-        """Fills the buffer, so that a peek sees enough. What precedes a break is delivered before its error."""
+        """Fills the buffer, so that a peek sees enough. An error waits for the bytes before it."""
         size = 0
         read = getattr(self._inner, "read1", self._inner.read)
         try:
-            while not self._error and size < len(buffer) and (data := read(min(len(buffer) - size, HEAD_BYTES))):
-                if self._allowance:
-                    self._allowance.spend(len(data))
+            while size < len(buffer) and not self._error:
+                data = read(min(len(buffer) - size, HEAD_BYTES))
+                if not data:
+                    break
+                if self._budget:
+                    self._budget.spend(len(data))
                 buffer[size : size + len(data)] = data
                 size += len(data)
         except Exception as error:
@@ -76,9 +79,9 @@ class Chunks(io.RawIOBase):
         return size
 
 
-def buffered(stream: Any, allowance: Allowance | None = None) -> io.BufferedReader:
-    """A stream whose `peek` shows its head. Give the allowance if reading it unpacks something."""
-    return io.BufferedReader(_View(stream, allowance), HEAD_BYTES)
+def buffered(stream: Any, budget: UnpackBudget | None = None) -> io.BufferedReader:
+    """A stream whose `peek` shows its head. Give the budget if reading it unpacks something."""
+    return io.BufferedReader(_View(stream, budget), HEAD_BYTES)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from kg.read.folders import is_housekeeping, pages_owning
 from kg.read.inputs import Input
 from kg.read.limits import MAX_ARCHIVE_DEPTH, MAX_FAILURES, check_unpacked_size
 from kg.read.problem import NotAnArticle, Notice, Problem
-from kg.read.streams import Allowance, buffered, seekable
+from kg.read.streams import UnpackBudget, buffered, seekable
 
 # Named rather than imported, because their libraries take seconds to load.
 _ONE_ARTICLE = {
@@ -45,15 +45,17 @@ def articles_in(file: File, options: Input) -> Iterator[Result]:
 
 def drafts_in(file: File, options: Input) -> Iterator[Item]:
     """Everything in a file. Whatever is wrong with the file comes as a Problem."""
-    return _Unpacker(Allowance(file.stream), options).read(replace(file, columns=options.columns), 0)
+    unpacker = _Unpacker(UnpackBudget(file.stream), options)
+    return unpacker.read(replace(file, columns=options.columns), depth=0)
 
 
 class _Unpacker:
-    def __init__(self, allowance: Allowance, options: Input) -> None:
-        self._allowance, self._options = allowance, options
+    def __init__(self, budget: UnpackBudget, options: Input) -> None:
+        self._budget = budget
+        self._options = options
 
     def read(self, file: File, depth: int) -> Iterator[Item]:
-        return _guarded(file.where, self._read(file, depth))
+        return _errors_as_problems(file.where, self._read(file, depth))
 
     def _read(self, file: File, depth: int) -> Iterator[Item]:
         format = detect(file)
@@ -72,47 +74,73 @@ class _Unpacker:
             name = "" if file.url else stem(file.name)
             yield replace(draft, id=draft.id or name, url=file.url or draft.url, file_name=name)
             return
-        items = _guarded(file.where, _until_hopeless(_reader(_MANY_ARTICLES[format])(file)))
+        items = _reader(_MANY_ARTICLES[format])(file)
+        items = _errors_as_problems(file.where, _limit_failures(items))
         if format in ("json", "jsonl"):
-            items = _with_unused_keys(items, file)
-        yield from settle_day_order(items) if self._options.day_first is None else items
+            items = _report_unused_keys(items, file)
+        if self._options.day_first is None:
+            items = settle_day_order(items)
+        yield from items
 
     def _gzip(self, file: File, depth: int) -> Iterator[Item]:
         name = file.name[:-3] if file.name.lower().endswith(".gz") else file.name
         with gzip.GzipFile(fileobj=file.stream) as unpacked:
-            yield from self.read(replace(file, stream=buffered(unpacked, self._allowance), name=name), depth)
+            stream = buffered(unpacked, self._budget)
+            yield from self.read(replace(file, stream=stream, name=name), depth)
 
     def _zip(self, file: File, depth: int) -> Iterator[Item]:
         with seekable(file.stream) as stream, ZipFile(stream) as archive:
-            self._allowance.spend(0)  # The index is at the end, so now the whole size is known.
-            names = set(archive.namelist())
-            if office := next((format for part, format in _OFFICE_PARTS.items() if part in names), None):
-                self._allowance.spend(sum(member.file_size for member in archive.infolist()))
-                yield from self._drafts(replace(file, stream=stream), office)
+            self._budget.spend(0)  # The index is at the end, so now the whole size is known.
+            office_format = _office_format(archive)
+            if office_format:
+                self._budget.spend(sum(member.file_size for member in archive.infolist()))
+                yield from self._drafts(replace(file, stream=stream), office_format)
                 return
-            if "mimetype" in names or "[Content_Types].xml" in names:
-                raise NotAnArticle("an office document that is neither docx nor xlsx: save it as one of those")
-            members = [member for member in archive.infolist() if _may_be_article(member, names)]
-            if not members:
-                raise NotAnArticle("the archive holds no articles")
-            for member in sorted(members, key=lambda member: member.filename):
+            for member in _article_members(archive):
                 where = f"{file.where}/{member.filename}"
-                yield from _guarded(where, self._member(archive, member, where, depth))
+                yield from _errors_as_problems(where, self._member(archive, member, where, depth))
 
     def _member(self, archive: ZipFile, member: ZipInfo, where: str, depth: int) -> Iterator[Item]:
         if member.flag_bits & 1:
             raise InputError("protected by a password")
         check_unpacked_size(member.file_size, member.compress_size)
         with archive.open(member) as packed:
-            stream, name = buffered(packed, self._allowance), _path(member).name
-            file = File(stream=stream, where=where, name=name, columns=self._options.columns, chosen=False)
+            file = File(
+                stream=buffered(packed, self._budget),
+                where=where,
+                name=_path(member).name,
+                columns=self._options.columns,
+                named_by_user=False,
+            )
             yield from self.read(file, depth)
 
     def _warc(self, file: File, depth: int) -> Iterator[Item]:
         from kg.read.formats.warc import captures
 
-        for capture in captures(file, self._allowance):
-            yield from [capture] if isinstance(capture, Problem) else self.read(capture, depth)
+        for capture in captures(file, self._budget):
+            if isinstance(capture, Problem):
+                yield capture
+            else:
+                yield from self.read(capture, depth)
+
+
+def _office_format(archive: ZipFile) -> str | None:
+    names = set(archive.namelist())
+    for part, format in _OFFICE_PARTS.items():
+        if part in names:
+            return format
+    if "mimetype" in names or "[Content_Types].xml" in names:
+        advice = "save it as one of those"
+        raise NotAnArticle(f"an office document that is neither docx nor xlsx: {advice}")
+    return None
+
+
+def _article_members(archive: ZipFile) -> list[ZipInfo]:
+    names = set(archive.namelist())
+    members = [member for member in archive.infolist() if _may_be_article(member, names)]
+    if not members:
+        raise NotAnArticle("the archive holds no articles")
+    return sorted(members, key=lambda member: member.filename)
 
 
 def _path(member: ZipInfo) -> PurePosixPath:
@@ -120,37 +148,42 @@ def _path(member: ZipInfo) -> PurePosixPath:
 
 
 def _may_be_article(member: ZipInfo, names: set[str]) -> bool:
-    assets = any(page in names for page in pages_owning(str(_path(member).parent)))
-    return not (member.is_dir() or assets or any(map(is_housekeeping, _path(member).parts)))
+    path = _path(member)
+    is_asset = not names.isdisjoint(pages_owning(str(path.parent)))
+    return not (member.is_dir() or is_asset or any(map(is_housekeeping, path.parts)))
 
 
 def _reader(name: str) -> Callable[[File], Any]:
     return cast(Callable[[File], Any], resolve_name(f"kg.read.formats.{name}"))
 
 
-def _until_hopeless(items: Iterator[Item]) -> Iterator[Item]:
+def _limit_failures(items: Iterator[Item]) -> Iterator[Item]:
     failures = 0
     for item in items:
         yield item
-        if (failures := failures + 1 if isinstance(item, Problem) else 0) == MAX_FAILURES:
-            raise InputError(f"{MAX_FAILURES:,} records in a row failed, which is the limit; the rest is not read")
+        failures = failures + 1 if isinstance(item, Problem) else 0
+        if failures == MAX_FAILURES:
+            cause = f"{MAX_FAILURES:,} records in a row failed, which is the limit"
+            raise InputError(f"{cause}; the rest is not read")
 
 
-def _with_unused_keys(items: Iterator[Item], file: File) -> Iterator[Item]:
+def _report_unused_keys(items: Iterator[Item], file: File) -> Iterator[Item]:
     """JSON has no header to check `--column` against, so a mistyped key shows only at the end."""
-    unused = {field: key for field, key in file.columns.items() if field != "text"}
+    unused = [field for field in file.columns if field != "text"]
     for item in items:
-        unused = {field: key for field, key in unused.items() if not getattr(item, field, None)}
+        unused = [field for field in unused if not getattr(item, field, None)]
         yield item
-    yield from (Notice(file.where, f"no article has a {field} under {key!r}") for field, key in unused.items())
+    for field in unused:
+        yield Notice(file.where, f"no article has a {field} under {file.columns[field]!r}")
 
 
-def _guarded(where: str, items: Iterator[Item]) -> Iterator[Item]:
+def _errors_as_problems(where: str, items: Iterator[Item]) -> Iterator[Item]:
     try:
         yield from items
     except (BadZipFile, gzip.BadGzipFile, EOFError, zlib.error) as error:
         yield Problem(where, f"a broken archive: {error}")
     except (InputError, OSError) as error:
         yield Problem.from_error(where, error)
-    except Exception as error:  # Parsers of damaged files fail in many ways, and the other files must still be read.
+    except Exception as error:
+        # Parsers of damaged files fail in many ways, and the other files must still be read.
         yield Problem(where, f"a damaged file ({type(error).__name__}: {str(error)[:200]})")

@@ -29,7 +29,13 @@ def test_a_date_keeps_its_precision(written, expected):
     assert parse_date(written) == expected
 
 
-@pytest.mark.parametrize("written", ["Thursday", "Sept 23", "yesterday", "2020-02-30", "31/31/2020", "May 3 deal"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("Thursday", "Sept 23", "yesterday", "2020-02-30", "31/31/2020", "May 3 deal"),
+        *("2020-13-01", "20201345", "2020-21", "Q3 2020", "10:30 2020"),
+    ],
+)
 def test_what_is_no_date_is_never_guessed(written):
     with pytest.raises(InputError, match=written):
         parse_date(written)

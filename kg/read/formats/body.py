@@ -1,4 +1,4 @@
-"""Knowing an article's paragraphs by their likeness, wherever adverts and paywalls have scattered them."""
+"""Finding an article's paragraphs by their shared markup, where adverts have scattered them."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -8,34 +8,40 @@ from kg.read.text.wrapping import ends_sentence
 
 
 def body_paragraphs(tree: Element, sample: Iterable[Element]) -> list[Element]:
-    """The paragraphs that are set like most of the sample's text."""
-    weights: Counter[Hashable] = Counter()
+    """The paragraphs that have the same style as most of the sample's text."""
+    lengths: Counter[Hashable] = Counter()
     for paragraph in sample:
-        weights[_setting(paragraph)] += len(text_of(paragraph))
-    usual = {setting for setting, weight in weights.items() if weight > weights.total() / 2}
-    return [paragraph for paragraph in tree.iter("p") if _setting(paragraph) in usual]
+        lengths[_style(paragraph)] += len(text_of(paragraph))
+    half = lengths.total() / 2
+    return [paragraph for paragraph in tree.iter("p") if lengths[_style(paragraph)] > half]
 
 
 def with_missed_paragraphs(found: list[str], tree: Element) -> list[str]:
-    """What trafilatura found, and in their places the like paragraphs of containers that it passed over."""
-    places = {" ".join(text.split()): place for place, text in enumerate(found)}
+    """What trafilatura found, with the paragraphs of the same style that it missed."""
+    positions = {" ".join(text.split()): position for position, text in enumerate(found)}
     texts = {paragraph: text_of(paragraph) for paragraph in tree.iter("p")}
-    kept = [paragraph for paragraph, text in texts.items() if text in places]
-    # A page may go on with the next story, which is set alike.
+    kept = [paragraph for paragraph, text in texts.items() if text in positions]
+    # A page may go on with the next story, which has the same style.
     stories = {_story(paragraph) for paragraph in kept}
-    everything = "".join("".join(found).split())
-    ordered, place = list(enumerate(found)), None
+    found_without_spaces = "".join("".join(found).split())
+    ordered = list(enumerate(found))
+    position = -1
     for paragraph in body_paragraphs(tree, kept):
         text = texts[paragraph]
-        if text in places:
-            place = places[text]
-        elif ends_sentence(text) and _story(paragraph) in stories and text.replace(" ", "") not in everything:
-            place = places[text] = -1 if place is None else place
-            ordered.append((place, text))
-    return [text for _, text in sorted(ordered, key=lambda pair: pair[0])]
+        if text in positions:
+            position = positions[text]
+            continue
+        is_body = ends_sentence(text) and _story(paragraph) in stories
+        if is_body and text.replace(" ", "") not in found_without_spaces:
+            # The sort is stable, so it lands after the paragraph that precedes it on the page.
+            positions[text] = position
+            ordered.append((position, text))
+    ordered.sort(key=lambda pair: pair[0])
+    return [text for _, text in ordered]
 
 
-def _setting(paragraph: Element) -> Hashable:
+def _style(paragraph: Element) -> Hashable:
+    """The paragraph's class and its parent's. A parent without a class stands for itself."""
     parent = paragraph.getparent()
     return paragraph.get("class") or None, parent.get("class") or parent
 

@@ -20,7 +20,7 @@ _DELIMITERS = ",;\t|"
 
 
 class _BrokenRow(InputError):
-    """Unlike other errors, it leaves the rest of the file readable."""
+    """One row cannot be read, but the rest of the file can."""
 
 
 def read_delimited(file: File) -> Iterator[Item]:
@@ -31,23 +31,31 @@ def read_delimited(file: File) -> Iterator[Item]:
 
 
 def _layout(head: str, fields: Fields) -> tuple[str, int]:
-    """The delimiter that makes the best header, and that header's width. Prose misleads `csv.Sniffer`."""
-    best = ((False, -1), 0, ",")
+    """The delimiter that gives the best header, and its width. Prose misleads `csv.Sniffer`."""
+    best_delimiter, best_width = ",", 0
+    best_score = (False, -1)
     for delimiter in _DELIMITERS:
-        with suppress(csv.Error):
-            rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
-            for cells in islice(filter(any, rows), HEADER_ROWS):
-                names = len(cells) if all(len(cell.split()) < 5 for cell in cells) else 0
-                if (score := header_score(cells, fields), names) > best[:2]:
-                    best = (score, len(cells), delimiter)
-    return best[2], best[1]
+        for cells in _top_rows(head, delimiter):
+            score = header_score(cells, fields)
+            looks_like_names = all(len(cell.split()) < 5 for cell in cells)
+            is_wider = looks_like_names and len(cells) > best_width
+            if score > best_score or (score == best_score and is_wider):
+                best_score, best_delimiter, best_width = score, delimiter, len(cells)
+    return best_delimiter, best_width
+
+
+def _top_rows(head: str, delimiter: str) -> Iterator[list[str]]:
+    rows = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter, skipinitialspace=True)
+    with suppress(csv.Error):
+        yield from islice(filter(any, rows), HEADER_ROWS)
 
 
 class _Lines:
-    """Remembers the lines of the present row, so that an unclosed quotation mark does not swallow later rows."""
+    """Keeps the lines of the present row, to read them again after an unclosed quotation mark."""
 
     def __init__(self, source: Iterator[str]) -> None:
-        self._source, self._size = source, 0
+        self._source = source
+        self._size = 0
         self._again: deque[str] = deque()
         self.row: list[str] = []
         self.number = 1
@@ -91,30 +99,44 @@ def _rows(source: _Lines, delimiter: str, width: int, name: str) -> Iterator[Row
             yield where, cells
 
 
-def _next_cells(reader: Iterator[list[str]], source: _Lines, delimiter: str, width: int) -> list[str]:
+def _next_cells(
+    reader: Iterator[list[str]],
+    source: _Lines,
+    delimiter: str,
+    width: int,
+) -> list[str]:
     try:
         cells = next(reader)
     except csv.Error as error:
         if "limit" in str(error):
             raise _BrokenRow(str(too_long())) from None
-        # Spaces after a closing quotation mark are harmless, and TSV often quotes nothing at all.
+        # Spaces after a closing quotation mark are harmless.
         cells = next(csv.reader(source.row, delimiter=delimiter, skipinitialspace=True))
         if len(cells) == width and _is_only_padded(source.row, delimiter):
             return cells
-        source.keep_first_line_only()
-        cells = source.row[0].rstrip("\r\n").split(delimiter)
-        if delimiter != "\t" or len(cells) != width:
-            raise _BrokenRow("a quotation mark in this row is not closed, or not doubled") from None
+        cells = _unquoted_cells(source, delimiter, width)
     if width == 1:
+        # With one column, a delimiter is part of the text.
         return [source.row[0] if len(cells) > 1 else "".join(cells)]
     if any(cell.strip() for cell in cells[width:]):
-        raise _BrokenRow(f"{len(cells)} cells under a header of {width}: a cell that holds {delimiter!r} needs quotes")
+        advice = f"a cell that holds {delimiter!r} needs quotes"
+        raise _BrokenRow(f"{len(cells)} cells under a header of {width}: {advice}")
+    return cells
+
+
+def _unquoted_cells(source: _Lines, delimiter: str, width: int) -> list[str]:
+    """TSV often quotes nothing, so its quotation marks may be plain text."""
+    source.keep_first_line_only()
+    cells = source.row[0].rstrip("\r\n").split(delimiter)
+    if delimiter != "\t" or len(cells) != width:
+        raise _BrokenRow("a quotation mark in this row is not closed, or not doubled") from None
     return cells
 
 
 def _is_only_padded(row: list[str], delimiter: str) -> bool:
     tight = re.sub(rf'" +(?={re.escape(delimiter)}|\r?$)', '"', "".join(row))
+    rows = csv.reader([tight], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        return len(list(csv.reader([tight], delimiter=delimiter, skipinitialspace=True, strict=True))) == 1
+        return len(list(rows)) == 1
     except csv.Error:
         return False

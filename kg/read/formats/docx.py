@@ -1,14 +1,13 @@
-"""Word documents. The XML is read directly, because python-docx omits text inserted as a tracked change."""
+"""Word documents. The XML is read directly, because python-docx omits tracked insertions."""
 
 import re
-from itertools import takewhile
 from zipfile import ZipFile
 
 from lxml import etree
 
 from kg.read.draft import Draft, File
 from kg.read.formats.markup import Element
-from kg.read.limits import whole
+from kg.read.limits import read_whole
 from kg.read.problem import NotAnArticle
 from kg.read.text.heading import take_heading
 from kg.read.text.wrapping import ends_sentence
@@ -20,7 +19,8 @@ _MAX_ABOVE_TITLE = 8
 
 def read_docx(file: File) -> Draft:
     with ZipFile(file.stream) as archive, archive.open("word/document.xml") as part:
-        tree = etree.fromstring(whole(part), etree.XMLParser(resolve_entities=False, no_network=True))
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        tree = etree.fromstring(read_whole(part), parser)
     # Text boxes hold pull quotes, which repeat the article.
     etree.strip_elements(tree, "{*}del", "{*}moveFrom", "{*}txbxContent", with_tail=False)
     for row in list(tree.iter("{*}tr")):
@@ -29,19 +29,30 @@ def read_docx(file: File) -> Draft:
     kept = [(style, text) for style, text in styled if text.strip() and style != "caption"]
     if not kept:
         raise NotAnArticle("the document has no text; if it is a scan, run OCR on it first")
-    top = takewhile(lambda pair: pair[0] in _TITLES or not ends_sentence(pair[1]), kept[:-1][:_MAX_ABOVE_TITLE])
-    title = next((text for style, text in top if style in _TITLES), None)
-    return take_heading(Draft(where=file.where, text="\n\n".join(text for _, text in kept), title=title))
+    text = "\n\n".join(text for _, text in kept)
+    return take_heading(Draft(where=file.where, text=text, title=_title(kept)))
+
+
+def _title(paragraphs: list[tuple[str, str]]) -> str | None:
+    """The first paragraph in a title's style, if it is above the prose and is not the last."""
+    for style, text in paragraphs[:-1][:_MAX_ABOVE_TITLE]:
+        if style in _TITLES:
+            return text
+        if ends_sentence(text):
+            break
+    return None
 
 
 def _join_label(row: Element) -> None:
-    """A cover sheet has "Date" in one cell and the date in the next, and they are read as "Date: ..."."""
+    """Turns a cover sheet's cells "Date" and "3 May 2020" into "Date: 3 May 2020"."""
     paragraphs = row.findall("{*}tc/{*}p")
-    if len(paragraphs) == 2 and re.fullmatch(r"[A-Za-z ]{1,20}:?", _text(paragraphs[0])):
-        label, value = paragraphs
-        for last in label.findall(".//{*}t")[-1:]:
-            last.text = f"{(last.text or '').rstrip(': ')}: "
-        label.extend(value)
+    if len(paragraphs) != 2 or not re.fullmatch(r"[A-Za-z ]{1,20}:?", _text(paragraphs[0])):
+        return
+    label, value = paragraphs
+    texts = label.findall(".//{*}t")
+    if texts:
+        texts[-1].text = (texts[-1].text or "").rstrip(": ") + ": "
+    label.extend(value)
 
 
 def _style(paragraph: Element) -> str:
@@ -50,5 +61,8 @@ def _style(paragraph: Element) -> str:
 
 
 def _text(paragraph: Element) -> str:
-    named = ((etree.QName(node).localname, node) for node in paragraph.iterfind(".//{*}r/*"))
-    return "".join(node.text or "" if name == "t" else _CHARACTERS.get(name, "") for name, node in named)
+    parts = []
+    for node in paragraph.iterfind(".//{*}r/*"):
+        name = etree.QName(node).localname
+        parts.append(node.text if name == "t" else _CHARACTERS.get(name))
+    return "".join(filter(None, parts))

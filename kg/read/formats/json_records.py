@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from kg.errors import InputError
 from kg.read.draft import Draft, File, Item
@@ -11,7 +12,7 @@ from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, lines, too_lon
 from kg.read.problem import NotAnArticle, Problem
 from kg.read.text.charset import as_text
 
-ASIDE = r"(?://|#|```).*"  # Comments, and the fence around what was copied from a chat.
+COMMENT = r"(?://|#|```).*"  # Also a Markdown fence, which is copied along from a chat.
 DECODER = json.JSONDecoder(strict=False)  # People paste text with its line breaks into a string.
 
 
@@ -20,11 +21,13 @@ def too_deep() -> InputError:
 
 
 def read_json_lines(file: File) -> Iterator[Item]:
-    fields, empty = Fields(file.columns), True
+    fields = Fields(file.columns)
+    empty = True
     for number, line in enumerate(lines(as_text(file.stream, file.charset)), 1):
-        if line.isspace() or re.match(ASIDE, line):
+        if line.isspace() or re.match(COMMENT, line):
             continue
-        where, empty = f"{file.where}:{number}", False
+        where = f"{file.where}:{number}"
+        empty = False
         try:
             yield from items_in(_parse(line), fields, where)
         except InputError as error:
@@ -47,7 +50,8 @@ def _parse(line: str) -> object:
 
 def items_in(value: object, fields: Fields, where: str) -> list[Item]:
     """The articles in a value that ought to hold some, or why there are none."""
-    if found := search(value, fields, where):
+    found = search(value, fields, where)
+    if found:
         return found
     if isinstance(value, dict):
         return [Problem.from_error(where, fields.missing("text", value))]
@@ -55,25 +59,41 @@ def items_in(value: object, fields: Fields, where: str) -> list[Item]:
 
 
 def search(value: object, fields: Fields, where: str, depth: int = 0) -> list[Item]:
-    """The value as an article, or the articles that it wraps, as `{"response": {"results": [...]}}` does."""
+    """The value as an article, or the articles in a wrapper such as `{"results": [...]}`."""
     if depth > MAX_JSON_DEPTH:
         raise too_deep()
     if isinstance(value, dict):
-        value = fields.with_blocks_joined(value)
-        inner = isinstance(value.get("articles"), list)
-        if fields.has_text(value) and not inner:
-            return [fields.draft(value.items(), where)]
-        if depth == 0 and len(fields.recognised(value) - {"text"}) > 2 and not (inner or "items" in value):
-            return []  # An article without its text: its comments and captions must not stand in for it.
-        return [item for child in value.values() for item in search(child, fields, where, depth + 1)]
-    if not isinstance(value, list):
+        return _search_object(fields.with_blocks_joined(value), fields, where, depth)
+    if isinstance(value, list):
+        return _search_array(value, fields, where, depth)
+    return []
+
+
+def _search_object(record: dict[str, object], fields: Fields, where: str, depth: int) -> list[Item]:
+    if not isinstance(record.get("articles"), list):
+        if fields.has_text(record):
+            return [fields.draft(record.items(), where)]
+        if depth == 0 and _is_article_without_text(record, fields):
+            return []  # Its comments and captions must not be taken for its text.
+    found = []
+    for child in record.values():
+        found += search(child, fields, where, depth + 1)
+    return found
+
+
+def _is_article_without_text(record: dict[str, object], fields: Fields) -> bool:
+    return len(fields.recognised(record) - {"text"}) > 2 and "items" not in record
+
+
+def _search_array(children: list[object], fields: Fields, where: str, depth: int) -> list[Item]:
+    places = [f"{where} item {number}" for number in range(1, len(children) + 1)]
+    results = []
+    for child, place in zip(children, places, strict=True):
+        results.append(search(child, fields, place, depth + 1))
+    if not any(isinstance(item, Draft) for item in chain.from_iterable(results)):
         return []
-    found = [search(child, fields, f"{where} item {n}", depth + 1) for n, child in enumerate(value, 1)]
-    if not any(isinstance(item, Draft) for items in found for item in items):
-        return []
-    # Beside articles, an item that is none has lost its text.
-    return [
-        item
-        for n, (child, items) in enumerate(zip(value, found, strict=True), 1)
-        for item in items or items_in(child, fields, f"{where} item {n}")
-    ]
+    # In an array of articles, a child that is none is reported.
+    found = []
+    for child, place, items in zip(children, places, results, strict=True):
+        found += items or items_in(child, fields, place)
+    return found

@@ -1,7 +1,8 @@
 """A JSON document of any size.
 
-A value that fits the window is decoded whole, and a larger array or object is walked member by member. Unlike the
-streaming parsers, this knows line numbers, bounds the length of a string, and reads the NaN that pandas writes.
+A value that fits the window is decoded whole, and a larger array or object is walked member by
+member. Unlike ijson, this knows line numbers, bounds the length of a string, and accepts trailing
+commas and the NaN that pandas writes.
 """
 
 import re
@@ -13,31 +14,40 @@ from typing import IO
 from kg.errors import InputError
 from kg.read.draft import Draft, File, Item
 from kg.read.formats.fields import Fields
-from kg.read.formats.json_records import ASIDE, DECODER, items_in, search, too_deep
+from kg.read.formats.json_records import COMMENT, DECODER, items_in, search, too_deep
 from kg.read.limits import MAX_JSON_DEPTH, MAX_RECORD_CHARACTERS, too_long
 from kg.read.problem import NotAnArticle, Problem
 from kg.read.text.charset import as_text
 
-_GAP = re.compile(rf"(?:[\s,]+|{ASIDE})*+")
-_MAX_LOOSE_KEYS = 100
+_GAP = re.compile(rf"(?:[\s,]+|{COMMENT})*+")
+_MAX_OWN_KEYS = 100
 
 
 class _Window:
-    """The part of the text that is in memory: always enough for one record, unless the text ends."""
+    """The part of the text that is in memory: enough for one record, unless the text ends."""
 
     def __init__(self, text: IO[str]) -> None:
-        self._text, self._buffer, self._at, self._ended = text, "", 0, False
+        self._text = text
+        self._buffer = ""
+        self._at = 0
+        self._ended = False
         self.line = 1
 
     def next_character(self) -> str:
+        """Skips spaces, commas and comments, and shows what follows. Empty at the end."""
         while True:
-            if not self._ended and len(self._buffer) - self._at < MAX_RECORD_CHARACTERS:
-                more = self._text.read(MAX_RECORD_CHARACTERS // 4)
-                self._buffer, self._at, self._ended = self._buffer[self._at :] + more, 0, not more
-            elif (gap := _GAP.match(self._buffer, self._at)) and gap[0]:
-                self.skip(len(gap[0]))
-            else:
+            self._fill()
+            gap = _GAP.match(self._buffer, self._at)
+            if not gap or not gap[0]:
                 return self._buffer[self._at : self._at + 1]
+            self.skip(len(gap[0]))
+
+    def _fill(self) -> None:
+        while not self._ended and len(self._buffer) - self._at < MAX_RECORD_CHARACTERS:
+            more = self._text.read(MAX_RECORD_CHARACTERS // 4)
+            self._buffer = self._buffer[self._at :] + more
+            self._at = 0
+            self._ended = not more
 
     def skip(self, size: int = 1) -> None:
         self.line += self._buffer.count("\n", self._at, self._at + size)
@@ -69,7 +79,8 @@ def read_json(file: File) -> Iterator[Item]:
 class _Walk:
     def __init__(self, file: File) -> None:
         self._window = _Window(as_text(file.stream, file.charset))
-        self._fields, self._name = Fields(file.columns), file.where
+        self._fields = Fields(file.columns)
+        self._name = file.where
 
     def document(self) -> Iterator[Item]:
         try:
@@ -82,9 +93,17 @@ class _Walk:
         return f"{self._name}:{self._window.line}"
 
     def _value(
-        self, depth: int, *, expected: bool, loose: dict[str, object] | None = None, key: str = ""
+        self,
+        depth: int,
+        *,
+        expected: bool,
+        parent: dict[str, object] | None = None,
+        key: str = "",
     ) -> Iterator[Item]:
-        """The articles in the next value. One that holds none is reported if `expected`, or else kept in `loose`."""
+        """The articles in the next value.
+
+        A value with none is reported if `expected`, or else kept in `parent` under `key`.
+        """
         if depth > MAX_JSON_DEPTH:
             raise too_deep()
         opening, where = self._window.next_character(), self._where()
@@ -94,13 +113,15 @@ class _Walk:
         try:
             value = self._window.value()
         except InputError:
+            # It is too large or broken, but its members may still be read one by one.
             if opening not in ("[", "{"):
                 raise
             yield from self._array(depth) if opening == "[" else self._object(depth, where)
             return
-        found = (items_in if expected else search)(value, self._fields, where)
-        if not found and loose is not None and len(loose) < _MAX_LOOSE_KEYS:
-            loose[key] = value
+        find = items_in if expected else search
+        found = find(value, self._fields, where)
+        if not found and parent is not None and len(parent) < _MAX_OWN_KEYS:
+            parent[key] = value
         yield from found
 
     def _array(self, depth: int) -> Iterator[Item]:
@@ -110,17 +131,17 @@ class _Walk:
         self._window.skip()
 
     def _object(self, depth: int, where: str) -> Iterator[Item]:
-        loose: dict[str, object] = {}
-        wrapper = False
+        own: dict[str, object] = {}  # The members that hold no articles: they may make one.
+        is_wrapper = False
         self._window.skip()
         while self._window.next_character() != "}":
             key = self._window.value()
             if not isinstance(key, str) or self._window.next_character() != ":":
                 raise InputError("not valid JSON: a key and a colon are expected")
             self._window.skip()
-            for item in self._value(depth + 1, expected=False, loose=loose, key=key):
-                wrapper = True
+            for item in self._value(depth + 1, expected=False, parent=own, key=key):
+                is_wrapper = True
                 yield item
         self._window.skip()
-        if not wrapper or self._fields.has_text(loose):
-            yield from items_in(loose, self._fields, where)
+        if not is_wrapper or self._fields.has_text(own):
+            yield from items_in(own, self._fields, where)

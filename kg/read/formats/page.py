@@ -11,45 +11,62 @@ from trafilatura import bare_extraction
 
 from kg.read.draft import Draft, File
 from kg.read.formats.body import with_missed_paragraphs
-from kg.read.formats.furniture import is_pointer, remove_furniture
+from kg.read.formats.boilerplate import is_boilerplate, remove_boilerplate
 from kg.read.formats.markup import Element, paragraphs, parse_html, text_of
-from kg.read.formats.page_facts import page_facts
-from kg.read.limits import MAX_RECORD_CHARACTERS, too_long, whole
+from kg.read.formats.page_metadata import page_metadata
+from kg.read.limits import MAX_RECORD_CHARACTERS, read_whole, too_long
 from kg.read.problem import NotAnArticle
 from kg.read.text.charset import decode
 from kg.read.text.heading import take_heading
 
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(https?://\S+)")
-_MIN_UNDATED_CHARACTERS = 100  # Less is a notice that the page is missing, or that it needs a script.
+_MIN_UNDATED_CHARACTERS = 100  # A shorter text is a notice, such as "Page not found".
 
 # What it would log is reported as a Problem, with the file's name.
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 
 def read_page(file: File) -> Draft:
-    return _page(decode(whole(file.stream), file.charset), file.where, file.url)
+    return _page(decode(read_whole(file.stream), file.charset), file.where, file.url)
 
 
 def read_mhtml(file: File) -> Draft:
-    for part in email.message_from_bytes(whole(file.stream), policy=email.policy.default).walk():
-        if part.get_content_type() == "text/html" and isinstance(data := part.get_payload(decode=True), bytes):
-            return _page(decode(data, part.get_content_charset()), file.where, part["Content-Location"])
+    message = email.message_from_bytes(read_whole(file.stream), policy=email.policy.default)
+    for part in message.walk():
+        if part.get_content_type() != "text/html":
+            continue
+        data = part.get_payload(decode=True)
+        if isinstance(data, bytes):
+            markup = decode(data, part.get_content_charset())
+            return _page(markup, file.where, part["Content-Location"])
     raise NotAnArticle("the file holds no web page")
 
 
 def _page(markup: str, where: str, url: str | None) -> Draft:
     tree = parse_html(markup)
-    saved_from = _SAVED_FROM.search(markup[:2_000])
-    facts, heading = page_facts(tree, where, url and str(url))
-    headings = {facts.title, *map(text_of, tree.iter("h1"))}
-    remove_furniture(tree, heading)
-    body = [text for text in _main_text(tree) if not is_pointer(text) and " ".join(text.split()) not in headings]
-    text = "\n\n".join(body)
-    if len(facts.text) > 2 * len(text):  # The markup has only the opening, and a script would show the rest.
-        text = facts.text
-    if len(text) < (1 if facts.date else _MIN_UNDATED_CHARACTERS):
+    declared, heading = page_metadata(tree, where, url and str(url))
+    text = _article_text(tree, heading, declared.title)
+    if len(declared.text) > 2 * len(text):
+        text = declared.text  # The markup has only the opening, and a script would show the rest.
+    if len(text) < (1 if declared.date else _MIN_UNDATED_CHARACTERS):
         raise NotAnArticle("no article was found in the page; it may need JavaScript or a login")
-    return take_heading(replace(facts, text=text, url=facts.url or (saved_from and saved_from[1])), headline=False)
+    draft = replace(declared, text=text, url=declared.url or _saved_from(markup))
+    return take_heading(draft, headline=False)
+
+
+def _saved_from(markup: str) -> str | None:
+    match = _SAVED_FROM.search(markup[:2_000])
+    return match[1] if match else None
+
+
+def _article_text(tree: Element, heading: Element, title: str | None) -> str:
+    headlines = {title, *map(text_of, tree.iter("h1"))}
+    remove_boilerplate(tree, heading)
+    body = []
+    for text in _main_text(tree):
+        if not is_boilerplate(text) and " ".join(text.split()) not in headlines:
+            body.append(text)
+    return "\n\n".join(body)
 
 
 def _main_text(tree: Element) -> list[str]:

@@ -11,11 +11,19 @@ from typing import Any
 from kg.errors import InputError
 from kg.read.draft import Draft, File
 from kg.read.formats.pdf_layout import Line, as_paragraphs
-from kg.read.limits import MAX_CHARACTERS, MAX_PDF_PAGES, MEGABYTE, check_unpacked_size, too_long, whole
+from kg.read.limits import (
+    MAX_CHARACTERS,
+    MAX_PDF_PAGES,
+    MEGABYTE,
+    check_unpacked_size,
+    read_whole,
+    too_long,
+)
 from kg.read.problem import NotAnArticle
 from kg.read.text.heading import take_heading
 
-logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # It warns of fonts and colours, which do not matter here.
+# It warns of fonts and colours, which do not matter here.
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
 
 def read_pdf(file: File) -> Draft:
@@ -24,7 +32,7 @@ def read_pdf(file: File) -> Draft:
         from pdfminer.psexceptions import PSException
     except ImportError:
         raise InputError("reading PDF needs the extra `pdf`: install `parley-kg[pdf]`") from None
-    data = whole(file.stream)
+    data = read_whole(file.stream)
     _check_streams(data)
     try:
         text = as_paragraphs(list(_pages(data)))
@@ -55,7 +63,8 @@ def _pages(data: bytes) -> Iterator[list[Line]]:
     from pdfminer.layout import LAParams
     from pdfminer.pdfpage import PDFPage
 
-    if sum(1 for _ in PDFPage.get_pages(io.BytesIO(data), maxpages=MAX_PDF_PAGES + 1)) > MAX_PDF_PAGES:
+    pages = PDFPage.get_pages(io.BytesIO(data), maxpages=MAX_PDF_PAGES + 1)
+    if sum(1 for _ in pages) > MAX_PDF_PAGES:
         raise InputError(f"the PDF has more pages than the limit of {MAX_PDF_PAGES}")
     characters = 0
     for page in extract_pages(io.BytesIO(data), laparams=LAParams(all_texts=True)):
@@ -71,7 +80,8 @@ def _lines(container: Any, page_height: float) -> Iterator[Line]:
 
     for child in container:
         if isinstance(child, LTTextLine):
-            if text := " ".join(child.get_text().split()):
+            text = " ".join(child.get_text().split())
+            if text:
                 in_margin = not 0.08 < (child.y0 + child.y1) / 2 / page_height < 0.92
                 yield Line(text, child.x0, child.x1, child.y0, child.height, in_margin)
         elif isinstance(child, LTContainer):

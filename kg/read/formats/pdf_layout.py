@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from kg.read.text.wrapping import ends_sentence, is_hyphenated, joint, words_in
+from kg.read.text.wrapping import ends_sentence, is_hyphenated, separator_after, words_in
 
 _PAGE_NUMBER = re.compile(r"(?:page |[-–] ?)?\d{1,3}(?: ?(?:of|/) ?\d+| ?[-–])?", re.IGNORECASE)
-_PRINTED_AT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? \d\d?:\d\d")  # A browser stamps each page that it prints.
+# A browser stamps the time on each page that it prints.
+_PRINTED_AT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},? \d\d?:\d\d")
 
 
 class Line(NamedTuple):
@@ -23,21 +24,31 @@ class Line(NamedTuple):
 
 def as_paragraphs(pages: list[list[Line]]) -> str:
     lines = _without_running_heads(pages)
-    steps = [above.bottom - line.bottom for above, line in pairwise(lines) if line.text[0].islower()]
-    leading = median_low([step for step in steps if step > 0] or [float("inf")])
+    if not lines:
+        return ""
+    spacing = _line_spacing(lines)
     margins: dict[int, float] = {}
     for line in lines:
         margins[_column(line)] = max(margins.get(_column(line), 0), line.right)
     words = words_in(" ".join(line.text for line in lines))
     parts = []
     for line, following in pairwise(lines):
-        if not _continues(line, following, leading, margins[_column(line)]):
+        if not _continues(line, following, spacing, margins[_column(line)]):
             parts.append(f"{line.text}\n\n")
         elif is_hyphenated(line.text, following.text, words):
             parts.append(line.text[:-1])
         else:
-            parts.append(line.text + joint(line.text))
-    return "".join([*parts, *(line.text for line in lines[-1:])])
+            parts.append(line.text + separator_after(line.text))
+    return "".join(parts) + lines[-1].text
+
+
+def _line_spacing(lines: list[Line]) -> float:
+    """The usual step between two lines of one sentence."""
+    steps = []
+    for above, line in pairwise(lines):
+        if line.text[0].islower() and above.bottom > line.bottom:
+            steps.append(above.bottom - line.bottom)
+    return median_low(steps) if steps else float("inf")
 
 
 def _column(line: Line) -> int:
@@ -45,24 +56,31 @@ def _column(line: Line) -> int:
 
 
 def _without_running_heads(pages: list[list[Line]]) -> list[Line]:
-    def shape(line: Line) -> str:
-        return re.sub(r"\d+", "0", line.text)
+    """The lines of all pages, without page numbers and what most pages repeat in a margin."""
+    pages_with: Counter[str] = Counter()
+    for page in pages:
+        pages_with.update({_masked(line) for line in page if line.in_margin})
+    kept = []
+    for line in chain.from_iterable(pages):
+        is_repeated = pages_with[_masked(line)] > max(1, len(pages) / 2)
+        is_stamp = _PAGE_NUMBER.fullmatch(line.text) or _PRINTED_AT.match(line.text)
+        if not (line.in_margin and (is_repeated or is_stamp)):
+            kept.append(line)
+    return kept
 
-    repeats = Counter(text for page in pages for text in {shape(line) for line in page if line.in_margin})
 
-    def is_running(line: Line) -> bool:
-        repeated = repeats[shape(line)] > max(1, len(pages) / 2)
-        return bool(repeated or _PAGE_NUMBER.fullmatch(line.text) or _PRINTED_AT.match(line.text))
-
-    return [line for page in pages for line in page if not (line.in_margin and is_running(line))]
+def _masked(line: Line) -> str:
+    """The text with all numbers alike, since a running head may hold the page's number."""
+    return re.sub(r"\d+", "0", line.text)
 
 
-def _continues(line: Line, following: Line, leading: float, margin: float) -> bool:
+def _continues(line: Line, following: Line, spacing: float, margin: float) -> bool:
     if abs(line.height - following.height) > 0.15 * line.height:
         return False
     if following.text[0].islower() and not following.text.startswith("http"):
         return True
-    if line.bottom - following.bottom > 1.2 * min(leading * max(1, line.height / 12), 2.2 * line.height):
+    usual_step = min(spacing * max(1, line.height / 12), 2.2 * line.height)
+    if line.bottom - following.bottom > 1.2 * usual_step:
         return False
     # The line was wrapped if the next word would not have fitted on it.
     width = line.right - line.left

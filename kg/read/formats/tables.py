@@ -20,31 +20,48 @@ def header_score(cells: Sequence[str], fields: Fields) -> tuple[bool, int]:
 
 
 def drafts_from_rows(rows: Iterator[Row | Problem], file: File) -> Iterator[Item]:
-    """The header is the row near the top that names most fields. Titles and notes above it are passed over."""
+    """The header is the row near the top that names most fields. Rows above it are ignored."""
     fields = Fields(file.columns)
-    rows = (row for row in rows if isinstance(row, Problem) or any(cell.strip() for cell in row[1]))
+    rows = filter(_has_content, rows)
     top = list(islice(rows, HEADER_ROWS))
-    candidates = {n: row[1] for n, row in enumerate(top) if not isinstance(row, Problem)}
+    if not top:
+        raise NotAnArticle("the table is empty")
+    candidates = {index: row[1] for index, row in enumerate(top) if not isinstance(row, Problem)}
     if not candidates:
-        if not top:
-            raise NotAnArticle("the table is empty")
         yield from (row for row in top if isinstance(row, Problem))
         return
-    at = max(candidates, key=lambda n: (header_score(candidates[n], fields), sum(map(bool, candidates[n])) > 1))
-    header = candidates[at]
-    for field in ("text", *file.columns):
-        if field not in fields.recognised(header):
-            raise fields.missing(field, header)
-    if "date" not in fields.recognised(header) and (unread := next(filter(_DATE_LIKE.search, header), None)):
-        yield Notice(
-            file.where, f"{unread!r} is not read as the date of publication; if it is, say --column 'date={unread}'"
-        )
+    header_index = max(candidates, key=lambda index: _header_rank(candidates[index], fields))
+    header = candidates[header_index]
+    yield from _check_header(header, fields, file)
     empty = True
-    for row in chain(top[at + 1 :], rows):
+    for row in chain(top[header_index + 1 :], rows):
+        empty = False
         if isinstance(row, Problem):
             yield row
-        elif row[1] != header and "".join(row[1]) != "```":  # Joined files repeat the header; a chat adds a fence.
-            yield fields.draft(zip(header, row[1], strict=False), row[0])
-        empty = False
+            continue
+        where, cells = row
+        # Joined files repeat the header, and a table copied from a chat ends in a Markdown fence.
+        if cells != header and "".join(cells) != "```":
+            yield fields.draft(zip(header, cells, strict=False), where)
     if empty:
         raise NotAnArticle("the table has a header and no rows")
+
+
+def _has_content(row: Row | Problem) -> bool:
+    return isinstance(row, Problem) or any(cell.strip() for cell in row[1])
+
+
+def _header_rank(cells: Sequence[str], fields: Fields) -> tuple[tuple[bool, int], bool]:
+    """At an equal score, a row of several cells beats a title, which has one."""
+    return header_score(cells, fields), sum(map(bool, cells)) > 1
+
+
+def _check_header(header: Sequence[str], fields: Fields, file: File) -> Iterator[Notice]:
+    recognised = fields.recognised(header)
+    for field in ("text", *file.columns):
+        if field not in recognised:
+            raise fields.missing(field, header)
+    date_like = next(filter(_DATE_LIKE.search, header), None)
+    if date_like and "date" not in recognised:
+        warning = f"{date_like!r} is not read as the date of publication"
+        yield Notice(file.where, f"{warning}; if it is, say --column 'date={date_like}'")

@@ -21,7 +21,8 @@ _DECLARATION = re.compile(
 
 class EncodingError(InputError):
     def __init__(self) -> None:
-        super().__init__("not all in UTF-8, UTF-16, Windows-1252 or a declared encoding; save it as UTF-8")
+        known = "UTF-8, UTF-16, Windows-1252 or a declared encoding"
+        super().__init__(f"not all in {known}; save it as UTF-8")
 
 
 def decode(data: bytes, charset: str | None = None) -> str:
@@ -48,7 +49,12 @@ def _encoding(data: bytes, charset: str | None) -> str:
     if data.count(0) > len(data) / 4:  # In UTF-16, every other byte of English is zero.
         candidates += ["utf_16_le", "utf_16_be"]
     # The default threshold would refuse a short text that is rich in punctuation.
-    matches = from_bytes(data, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
+    matches = from_bytes(
+        data,
+        cp_isolation=candidates,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    )
     if not matches:
         raise EncodingError
     # Bytes are hardly ever valid Unicode by accident, so that counts for more than the ranking.

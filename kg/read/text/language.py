@@ -5,7 +5,9 @@ import re
 from kg.read.problem import NotAnArticle
 
 # Frequent in English and rare in its neighbours, unlike "a", "in", "to" and "was".
-_ENGLISH = re.compile(r"\b(?:the|and|of|that|with|said|have|from|were|would|they|their|this|which|been|it|his)\b")
+_ENGLISH = re.compile(
+    r"\b(?:the|and|of|that|with|said|have|from|were|would|they|their|this|which|been|it|his)\b",
+)
 _SAMPLE_CHARACTERS = 5_000
 _ENGLISH_SHARE = 0.08
 _MIN_LETTERS = 30
@@ -13,11 +15,12 @@ _MIN_LEAD = 25  # In log probability. A terse English line that is full of names
 
 
 def require_english(text: str) -> None:
-    """Raises NotAnArticle at a text that is clearly in another language. One too short to tell passes."""
+    """Raises NotAnArticle if a text is clearly in another language. A very short one passes."""
     sample = text[:_SAMPLE_CHARACTERS].lower()
     if len(_ENGLISH.findall(sample)) >= _ENGLISH_SHARE * len(sample.split()):
         return
-    if sum(map(len, set(re.findall(r"[^\W\d_]+", sample)))) < _MIN_LETTERS and sample.isascii():
+    words = set(re.findall(r"[^\W\d_]+", sample))
+    if sum(map(len, words)) < _MIN_LETTERS and sample.isascii():
         return
     import py3langid  # Its model takes half a second to load, which plain English does not pay.
 

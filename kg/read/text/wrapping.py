@@ -5,55 +5,83 @@ from itertools import pairwise
 
 _WIDTHS = range(25, 161)
 _SENTENCE_END = re.compile(r"""[.!?…]["'”’“»)\]]*$""")
-_UNFINISHED = re.compile(r"(?:,|(?<!\S)(?:a|an|the|of|and|or|to|by|with|from|that|its|their|between))$")
+_UNFINISHED = re.compile(
+    r"(?:,|(?<!\S)(?:a|an|the|of|and|or|to|by|with|from|that|its|their|between))$",
+)
 _BROKEN_AT_HYPHEN = re.compile(r"\w-$")
-_WORDS = ("led", "fed", "red", "wing", "ring", "rate", "date", "age", "for", "per", "al")  # They look like endings.
-_ENDING = 12  # Characters enough for any of these patterns, so that long lines cost no more than short ones.
+_SUFFIX = re.compile(
+    r"\w?(?:ing|ed|ers?|ions?|ments?|ly|ors?|ties|ity|al|ates?|ages?|ences?|ances?)",
+)
+_WORDS_LIKE_SUFFIXES = ("led", "fed", "red", "wing", "ring", "rate", "date", "age", "for", "per", "al")
+_TAIL_CHARACTERS = 12  # Only the end of a line is searched, so that a long line costs no more.
 
 
 def ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line[-_ENDING:]))
+    return bool(_SENTENCE_END.search(line[-_TAIL_CHARACTERS:]))
 
 
-def joint(line: str) -> str:
-    """What stood where this line was wrapped."""
+def separator_after(line: str) -> str:
+    """What joins a wrapped line to the next: a space, or nothing after a hyphen."""
     return "" if _BROKEN_AT_HYPHEN.search(line[-2:]) else " "
 
 
 def unwrap(text: str) -> str:
     """Cleaned text with each paragraph on one line.
 
-    Only a break in mid-sentence shows that a text is wrapped. None is left afterwards, so a second pass does nothing.
+    Only a break in mid-sentence shows that a text is wrapped. None is left afterwards, so a
+    second pass does nothing.
     """
     lines = text.split("\n")
-    lengths = [len(line) for line, following in pairwise(lines) if runs_on(line, following)]
-    if not lengths:
+    broken = [line for line, following in pairwise(lines) if runs_on(line, following)]
+    if not broken:
         return text
-    width = max(lengths)
-    wrapped = width in _WIDTHS and sum(len(line) > width + 20 for line in lines) <= len(lines) // 10
-    parts, words = [], words_in(text)
+    width = max(map(len, broken))
+    has_margin = _is_wrapped_at(width, lines)
+    has_blank_lines = "\n\n" in text[:5_000]
+    words = words_in(text)
+    parts = []
     for line, following in pairwise(lines):
-        # Where no blank line marks paragraphs, a sentence that ends near the margin may well end one.
-        margin = width if ends_sentence(line) and "\n\n" not in text[:5_000] else 0.8 * width
-        full = wrapped and line and following and len(line) + 1 + len(following.split(" ", 1)[0]) > margin
+        # Without blank lines, a sentence that ends near the margin may well end a paragraph.
+        may_end_paragraph = ends_sentence(line) and not has_blank_lines
+        margin = width if may_end_paragraph else 0.8 * width
         if is_hyphenated(line, following, words):
             parts.append(line[:-1])
+        elif runs_on(line, following) or (has_margin and _is_full(line, following, margin)):
+            parts.append(line + separator_after(line))
         else:
-            parts += [line, joint(line) if full or runs_on(line, following) else "\n"]
+            parts.append(line + "\n")
     return "".join(parts) + lines[-1]
 
 
+def _is_wrapped_at(width: int, lines: list[str]) -> bool:
+    overlong = sum(len(line) > width + 20 for line in lines)
+    return width in _WIDTHS and overlong <= len(lines) // 10
+
+
+def _is_full(line: str, following: str, margin: float) -> bool:
+    """Whether the next word would not have fitted on the line."""
+    if not line or not following:
+        return False
+    next_word = following.split(" ", 1)[0]
+    return len(line) + 1 + len(next_word) > margin
+
+
 def runs_on(line: str, following: str) -> bool:
-    return bool(line and following and (following[0].islower() or _UNFINISHED.search(line[-_ENDING:])))
+    """Whether a sentence plainly continues on the following line."""
+    if not line or not following:
+        return False
+    return following[0].islower() or bool(_UNFINISHED.search(line[-_TAIL_CHARACTERS:]))
 
 
 def is_hyphenated(line: str, following: str, words: set[str]) -> bool:
-    """Whether a hyphen is the typesetter's: the word occurs whole elsewhere, or what follows is only an ending."""
-    start, end = re.search(r"(\w+)(?:-|\xad)$", line[-40:]), re.match(r"[a-z]+", following)
+    """Whether a line ends in a hyphen that only splits a word. `words` are those of the text."""
+    start = re.search(r"(\w+)(?:-|\xad)$", line[-40:])
+    end = re.match(r"[a-z]+", following)
     if not (start and end):
         return False
-    ending = re.fullmatch(r"\w?(?:ing|ed|ers?|ions?|ments?|ly|ors?|ties|ity|al|ates?|ages?|ences?|ances?)", end[0])
-    return line.endswith("\xad") or (start[1] + end[0]).lower() in words or bool(ending and end[0] not in _WORDS)
+    if line.endswith("\xad") or (start[1] + end[0]).lower() in words:
+        return True
+    return bool(_SUFFIX.fullmatch(end[0])) and end[0] not in _WORDS_LIKE_SUFFIXES
 
 
 def words_in(text: str) -> set[str]:

@@ -8,7 +8,7 @@ _TRACKING = re.compile(r"(?:utm_\w+|fbclid|gclid|at_medium|at_campaign)=")
 
 
 def without_tracking(url: str) -> str:
-    """The address without the parameters that differ from reader to reader, so that one page has one id."""
+    """The address without tracking parameters, so that one page has one id."""
     address, hash_sign, fragment = url.strip().partition("#")
     page, _, query = address.partition("?")
     kept = "&".join(part for part in query.split("&") if not _TRACKING.match(part))
@@ -20,11 +20,15 @@ def without_password(url: str) -> str:
 
 
 def may_follow(typed_host: str, host: str) -> bool:
-    """A link or a redirect may lead to the host that the user typed, or to a public one, but to no other inside."""
+    """A link or a redirect may lead to the host that the user typed, or to a public one."""
     if host == typed_host:
         return True
-    inside = {address for address in _resolve(host) if not ipaddress.ip_address(address).is_global}
-    return not inside or not inside.isdisjoint(_resolve(typed_host))
+    private = set(filter(_is_private, _resolve(host)))
+    return not private or not private.isdisjoint(_resolve(typed_host))
+
+
+def _is_private(address: str) -> bool:
+    return not ipaddress.ip_address(address).is_global
 
 
 def _resolve(host: str) -> set[str]:

@@ -24,7 +24,7 @@ class Memory(Protocol):
 
 @dataclass
 class Visit:
-    """What an address gave. It stands in for a new fetch only while the store still has all of its articles."""
+    """What an address gave. It replaces a new fetch while the store has all of its articles."""
 
     revision: str = ""
     validators: dict[str, str] = field(default_factory=dict)
@@ -44,18 +44,24 @@ class Visits:
     def __init__(self, memory: Memory | None, options: Input) -> None:
         self._memory = memory
         # With other options the same bytes give other articles.
-        self._options = repr((options.date, options.publisher, sorted(options.columns.items()), options.day_first))
+        columns = sorted(options.columns.items())
+        self._options = repr((options.date, options.publisher, columns, options.day_first))
 
     def last(self, url: str) -> tuple[Visit, Iterable[Result]] | None:
         """The last visit to an address, and its results."""
-        if not self._memory or not (saved := self._memory.recall(self._key(url))):
+        if not self._memory:
+            return None
+        saved = self._memory.recall(self._key(url))
+        if not saved:
             return None
         visit = Visit(**json.loads(saved))
         stored = self._memory.article
-        if visit.failed or len(set(visit.ids)) < len(visit.ids) or not all(map(stored, visit.ids)):
+        has_repeated_ids = len(set(visit.ids)) < len(visit.ids)
+        if visit.failed or has_repeated_ids or not all(map(stored, visit.ids)):
             return None
         found = (Found(url, article) for article in map(stored, visit.ids) if article)
-        return visit, chain(found, (Problem(where, cause, skipped=True) for where, cause in visit.skipped))
+        skipped = (Problem(where, cause, skipped=True) for where, cause in visit.skipped)
+        return visit, chain(found, skipped)
 
     def save(self, url: str, visit: Visit) -> None:
         if self._memory:

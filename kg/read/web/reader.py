@@ -1,7 +1,7 @@
-"""Articles from an address: a page, a file, or a feed and the pages that its summaries lead to."""
+"""Articles from an address: a page, a file, or a feed and the pages that it links to."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
@@ -17,14 +17,15 @@ from kg.read.web.addresses import without_password, without_tracking
 from kg.read.web.client import Client, Download
 from kg.read.web.memory import Memory, Visit, Visits
 
-_MIN_TELLING_WORDS = 6
+_MIN_WORDS_TO_COMPARE = 6
 
 
 class WebReader:
     """One for a whole run, so that the pause between requests to a host holds across addresses."""
 
     def __init__(self, memory: Memory | None) -> None:
-        self._memory, self._client = memory, Client()
+        self._memory = memory
+        self._client = Client()
 
     def read(self, url: str, options: Input) -> Iterator[Result]:
         return self._visit(url, url, options, None)
@@ -43,18 +44,25 @@ class WebReader:
             yield Problem.from_error(shown, error)
             return
         visit = Visit(entry.revision if entry else "")
+        results: Iterable[Result] = stored
         if download:
             visit.validators = download.validators
+            results = self._results(download, shown, typed, options, entry)
         elif last:
             visit.validators = last.validators
-        for result in self._results(download, shown, typed, options, entry) if download else stored:
+        for result in results:
             visit.note(result)
             yield result
-        # Reached only when the caller has taken every article, so an interrupted run is not remembered as complete.
+        # Saved only after the caller has taken every article, so that a broken run fetches again.
         visits.save(shown, visit)
 
     def _results(
-        self, download: Download, url: str, typed: str, options: Input, entry: Draft | None
+        self,
+        download: Download,
+        url: str,
+        typed: str,
+        options: Input,
+        entry: Draft | None,
     ) -> Iterator[Result]:
         for item in drafts_in(_file(download, url), options):
             if isinstance(item, Draft) and item.summary and item.url and not entry:
@@ -76,18 +84,23 @@ def _file(download: Download, url: str) -> File:
 
 
 def _completed(item: Item, entry: Draft | None) -> Item:
-    """A page, with its gaps filled from the feed. It keeps the entry's address, and so the id of its summary."""
+    """A page with its gaps filled from the feed. It keeps the entry's address, and so its id."""
     if not (isinstance(item, Draft) and entry):
         return item
     if not item.date and _is_unrelated(item, entry):
-        return Problem(
-            item.where, "the page is not the article that the feed describes; it may need consent or a login"
-        )
-    title, date, publisher = item.title or entry.title, item.date or entry.date, item.publisher or entry.publisher
-    return replace(item, title=title, date=date, publisher=publisher, url=entry.url)
+        cause = "the page is not the article that the feed describes"
+        return Problem(item.where, f"{cause}; it may need consent or a login")
+    return replace(
+        item,
+        title=item.title or entry.title,
+        date=item.date or entry.date,
+        publisher=item.publisher or entry.publisher,
+        url=entry.url,
+    )
 
 
 def _is_unrelated(page: Draft, entry: Draft) -> bool:
-    told = {word for word in words_in(f"{entry.title} {entry.text}") if len(word) > 4}
-    shared = told & words_in(f"{page.title} {page.text}")
-    return len(told) >= _MIN_TELLING_WORDS and len(shared) < min(3, len(told) / 5)
+    """Whether the page has almost none of the longer words of the feed's entry."""
+    expected = {word for word in words_in(f"{entry.title} {entry.text}") if len(word) > 4}
+    shared = expected & words_in(f"{page.title} {page.text}")
+    return len(expected) >= _MIN_WORDS_TO_COMPARE and len(shared) < min(3, len(expected) / 5)
