@@ -1,5 +1,6 @@
 import pytest
 from rdflib import RDF, RDFS, SKOS, Graph, URIRef
+from reports import freed, put, report
 from support import SEEDS, SWAP, TALKS
 
 from kg import Article, Store
@@ -18,6 +19,8 @@ RIVAL = [
         64: "Peru released 64 Shining Path prisoners on Tuesday in a prisoner swap with Shining Path.",
     }.items()
 ]
+# What only a language model reads.
+BY_A_MODEL = report("model", "2020-01-02", freed(9, bodies=True), freed(900, over_many_swaps=True, recalled=True))
 
 
 def terms(graph):
@@ -32,6 +35,7 @@ def ontology():
 def test_the_ontology_has_exactly_the_terms_that_are_emitted(ontology, tmp_path):
     with Store(tmp_path) as store:
         store.build(SEEDS, Article(**SWAP), Article(**TALKS), Article(text=RARE), *RIVAL)
+        put(store, BY_A_MODEL)
         emitted = terms(store.query("CONSTRUCT WHERE { ?s ?p ?o }").graph)
     assert emitted == {term for term in ontology.subjects(RDF.type) if term in PL}
 

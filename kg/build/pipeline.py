@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from kg.build.answers import Answers
+from kg.build.choosing import remember_reader
 from kg.build.executors import Executor, Job
+from kg.build.extracting import relevant
 from kg.errors import InputError, ParleyError
 from kg.extract import Extractor
-from kg.extract.relevance import is_relevant
+from kg.extract.readers.llm.chat import Usage
 from kg.read import Problem, Source, articles_from
 from kg.records import Article, digest
 from kg.store.base import BaseStore, ExtractedArticle
@@ -33,12 +36,22 @@ class BuildReport:
     warnings: list[str] = field(default_factory=list)
     """What to know about the articles that were stored: a date left out, an id changed, an article replaced."""
 
+    dropped: int = 0
+    """What a language model gave and the text does not bear out: items, names and dates."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
     def __str__(self) -> str:
-        return ", ".join(f"{getattr(self, n)} {n}" for n in ("added", "updated", "unchanged", "skipped", "failed"))
+        counts = ", ".join(f"{getattr(self, n)} {n}" for n in ("added", "updated", "unchanged", "skipped", "failed"))
+        if self.input_tokens or self.output_tokens:
+            counts += f"; {Usage(self.input_tokens, self.output_tokens)}"
+        return f"{counts}; {self.dropped} dropped as not in the text" if self.dropped else counts
 
 
-def fingerprint(extractor: Extractor, article: Article) -> str:
-    return digest(extractor.version, *(value or "" for value in vars(article).values()), length=32)
+def fingerprint(extractor: Extractor, article: Article, answers: Answers | None) -> str:
+    """Changes with all that the article's claims depend on."""
+    fields = (value or "" for value in vars(article).values())
+    return digest(extractor.version, *fields, *(answers.at_hand(article) if answers else ()), length=32)
 
 
 class Build:
@@ -48,9 +61,15 @@ class Build:
     """
 
     def __init__(
-        self, store: BaseStore, extractor: Extractor, executor: Executor, progress: Callable[[BuildReport], None] | None
+        self,
+        store: BaseStore,
+        extractor: Extractor,
+        answers: Answers | None,
+        executor: Executor,
+        progress: Callable[[BuildReport], None] | None,
     ) -> None:
-        self._target, self._extractor, self._executor, self._progress = store, extractor, executor, progress
+        self._target, self._extractor, self._answers = store, extractor, answers
+        self._executor, self._progress = executor, progress
         self._report = BuildReport()
         self._waiting: deque[tuple[Job | None, Callable[[], None]]] = deque()
 
@@ -62,6 +81,7 @@ class Build:
                 self._consider(item, only_relevant)
         while self._waiting:
             self._waiting.popleft()[1]()
+        self._report.warnings += self._answers.leftovers() if self._answers else ()
         self._target.publish()  # Once only: each publishing links the busy names and exchanges again.
         return self._report
 
@@ -87,17 +107,19 @@ class Build:
             self._waiting.popleft()[1]()
 
     def _consider(self, article: Article, only_relevant: bool) -> None:
-        stored, wanted = self._target.fingerprint(article.id), fingerprint(self._extractor, article)
-        if stored == wanted:
+        stored = self._target.fingerprint(article.id)
+        if stored == fingerprint(self._extractor, article, self._answers):
             self._then(self._unchanged)
+            return
         # An article that the store has is kept up to date, whatever it is about.
-        elif only_relevant and stored is None and not is_relevant(article):
-            self._then(partial(self._problem, Problem(f"article {article.id}", "about something else", skipped=True)))
+        item = relevant(article) if only_relevant and stored is None else article
+        if isinstance(item, Problem):
+            self._then(partial(self._problem, item))
         else:
             job = self._executor.submit(article)
-            self._then(partial(self._store, article, wanted, job), job)
+            self._then(partial(self._store, article, job), job)
 
-    def _store(self, article: Article, wanted: str, job: Job) -> None:
+    def _store(self, article: Article, job: Job) -> None:
         try:
             claims = job.result()
         except InputError as error:
@@ -108,9 +130,12 @@ class Build:
             # Were it to end the build, no run would ever get past this article.
             cause = f"a fault in Parley ({error!r}). Run again with KG_DEBUG=1 to see where."
             return self._problem(Problem(f"article {article.id}", cause))
+        wanted = fingerprint(self._extractor, article, self._answers)  # Its answers are at hand by now.
         if self._target.fingerprint(article.id) == wanted:  # The input held it twice.
             return self._unchanged()
         before = self._target.article(article.id)
+        remember_reader(self._target, self._extractor.reader)
+        self._report.dropped += len(claims.dropped)
         self._target.put(ExtractedArticle(article, claims, wanted))
         self._report.updated += before is not None
         self._report.added += before is None
@@ -129,5 +154,8 @@ class Build:
         self._tell()
 
     def _tell(self) -> None:
+        if self._answers:
+            self._report.input_tokens = self._answers.usage.input_tokens
+            self._report.output_tokens = self._answers.usage.output_tokens
         if self._progress:
             self._progress(self._report)

@@ -3,10 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from kg.build.answers import Answers
+from kg.build.choosing import remember_reader
+from kg.build.extracting import extract_all
 from kg.build.pipeline import fingerprint
 from kg.errors import InputError
 from kg.extract import Extractor
-from kg.read import Input
+from kg.read import Input, Problem
 from kg.read.draft import Found
 from kg.read.finishing import finish
 from kg.read.formats.fields import Fields
@@ -46,19 +49,25 @@ def _article(record: Mapping[str, str | None]) -> Article:
     return result.article
 
 
-def add_all(store: LocalStore, extractor: Extractor, articles: Sequence[Article]) -> list[Outcome]:
+def add_all(
+    store: LocalStore, extractor: Extractor, answers: Answers | None, articles: Sequence[Article]
+) -> list[Outcome]:
     """On return the articles are on the disk and in the graph."""
-    extracted: dict[str, ExtractedArticle] = {}
+    changed: dict[str, Article] = {}
     outcomes: list[Outcome] = []
     for article in articles:
-        wanted, stored = fingerprint(extractor, article), store.fingerprint(article.id)
-        if wanted == stored or article.id in extracted:
+        stored = store.fingerprint(article.id)
+        if stored == fingerprint(extractor, article, answers) or article.id in changed:
             outcomes.append("unchanged")
-            continue
-        try:
-            extracted[article.id] = ExtractedArticle(article, extractor.claims(article), wanted)
-        except InputError as error:
-            raise InputError(f"article {article.id}: {error}") from None
-        outcomes.append("updated" if stored else "added")
-    store.add(list(extracted.values()))
+        else:
+            changed[article.id] = article
+            outcomes.append("updated" if stored else "added")
+    extracted = []
+    for result in extract_all(changed.values(), extractor, answers):
+        if isinstance(result, Problem):
+            raise InputError(str(result))
+        article, claims = result
+        extracted.append(ExtractedArticle(article, claims, fingerprint(extractor, article, answers)))
+    remember_reader(store, extractor.reader)
+    store.add(extracted)
     return outcomes

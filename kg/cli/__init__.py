@@ -6,7 +6,21 @@ import sys
 
 import typer
 
-from kg.cli import backup, build, correct, export, extract, import_rdf, info, ledger, query, remove, serve, validate
+from kg.cli import (
+    backup,
+    build,
+    correct,
+    export,
+    extract,
+    import_rdf,
+    info,
+    ledger,
+    prompts,
+    query,
+    remove,
+    serve,
+    validate,
+)
 from kg.cli.console import warn
 from kg.errors import ParleyError
 
@@ -23,6 +37,7 @@ for command in (
     query.query,
     export.export,
     extract.extract,
+    prompts.prompts,
     remove.remove,
     validate.validate,
     info.info,

@@ -1,13 +1,13 @@
 import gc
-from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Exit, Option
 
-from kg.build.pipeline import BuildReport
 from kg.cli import options
-from kg.cli.console import errors, warn
+from kg.cli.console import warn
+from kg.cli.progress import count_articles, with_progress
+from kg.extract.readers import LLM
 from kg.interface.store import DEFAULT_STORE, Store
 from kg.store.recovery import EMBEDDED
 
@@ -16,12 +16,11 @@ def build(
     paths: Annotated[list[str] | None, Argument(help=options.PATHS_HELP)] = None,
     store: options.StoreOption = DEFAULT_STORE,
     refresh: Annotated[
-        bool, Option("--refresh", help="Read the stored articles again, if the rules or the model have changed.")
+        bool, Option("--refresh", help="Read the stored articles again, if the reader or the model have changed.")
     ] = False,
-    only_relevant: Annotated[
-        bool,
-        Option("--only-relevant", help="Skip new articles with no sign of a release, exchange, agreement or talks."),
-    ] = False,
+    only_relevant: options.RelevantOption = False,
+    reader: options.ReaderOption = None,
+    answers: options.AnswersOption = None,
     workers: Annotated[
         int | None,
         Option(
@@ -47,10 +46,14 @@ def build(
     if not sources and not refresh and not endpoint:
         raise BadParameter("name the articles to add, or give --refresh or --endpoint")
     gc.set_threshold(50_000)  # At Python's default, a twentieth of a build is spent in looking for cycles.
-    with Store(store, model=model, base=base, create=bool(sources), endpoint=endpoint) as opened:
-        runs = [partial(opened.refresh)] if refresh else []
-        runs += [partial(opened.build, *sources, only_relevant=only_relevant)] if sources else []
-        reports = [with_progress(partial(run, workers=workers, cluster=cluster)) for run in runs]
+    with Store(store, model=model, base=base, create=bool(sources), endpoint=endpoint, reader=reader) as opened:
+        how: dict[str, Any] = {"workers": workers, "cluster": cluster, "answers": answers}
+        reports = []
+        if refresh:
+            reports.append(with_progress(partial(opened.refresh, **how)))
+        if sources:
+            total = count_articles(sources) if reader == LLM else None
+            reports.append(with_progress(partial(opened.build, *sources, only_relevant=only_relevant, **how), total))
         if endpoint:
             warn(f"The graph is {'in the store' if endpoint == EMBEDDED else f'on {endpoint}'}.")
     # A day's news may well hold nothing relevant.
@@ -63,21 +66,3 @@ def build(
 def exit_status(read: int, skipped: int, failed: int) -> int:
     """A picture among the articles is no failure, but nothing except pictures is one."""
     return int(bool(failed or (skipped and not read)))
-
-
-def with_progress(run: Callable[..., BuildReport]) -> BuildReport:
-    """Runs a build with its counts on a terminal, naming each problem as it comes."""
-    problems = warnings = 0
-    with errors.status("Reading") as status:
-
-        def progress(report: BuildReport) -> None:
-            nonlocal problems, warnings
-            for line in (*(f"warning: {text}" for text in report.warnings[warnings:]), *report.problems[problems:]):
-                warn(str(line))
-            problems, warnings = len(report.problems), len(report.warnings)
-            status.update(str(report))
-
-        report = run(progress=progress)
-        progress(report)
-    warn(str(report))
-    return report

@@ -6,12 +6,30 @@ from typing import Annotated
 from typer import BadParameter, Option
 
 from kg.errors import InputError
+from kg.extract.readers import READERS
 from kg.read import CommandInput
 
 StoreOption = Annotated[Path, Option("--store", envvar="KG_STORE", help="The folder of the archive and the graph.")]
 ModelOption = Annotated[
     str | None,
     Option("--model", envvar="KG_MODEL", metavar="NAME_OR_FOLDER", help="The spaCy pipeline that reads the text."),
+]
+ReaderOption = Annotated[
+    str | None,
+    Option(
+        "--reader",
+        envvar="KG_READER",
+        metavar="|".join(READERS),
+        help="What reads the articles. llm is the language model that KG_LLM_URL and KG_LLM_MODEL name. "
+        "Default: the store's own, at first the rules.",
+    ),
+]
+AnswersOption = Annotated[
+    Path | None,
+    Option("--answers", metavar="FILE", help="Read with the output of a batch of `kg prompts`, and ask no server."),
+]
+RelevantOption = Annotated[
+    bool, Option("--only-relevant", help="Skip new articles with no sign of a release, exchange, agreement or talks.")
 ]
 BaseOption = Annotated[
     str | None,

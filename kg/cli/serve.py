@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from kg.cli.build import with_progress
 from kg.cli.console import warn
 from kg.cli.options import (
     BaseOption,
@@ -17,12 +16,16 @@ from kg.cli.options import (
     ModelOption,
     MoveOption,
     PublisherOption,
+    ReaderOption,
     StoreOption,
     inputs,
 )
+from kg.cli.progress import with_progress
 from kg.cli.server_log import ServerLog
 from kg.errors import ParleyError
 from kg.extract import installed_pipeline
+from kg.extract.readers import LLM
+from kg.extract.readers.llm.settings import server_settings
 from kg.interface.store import DEFAULT_STORE, Store
 
 # A query in an address takes up to three times its length, and must arrive whole to be refused for it.
@@ -42,6 +45,7 @@ def serve(
     host: Annotated[str, Option(envvar="KG_HOST", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(envvar="KG_PORT", min=0, max=65535, help="0 takes any free port.")] = 8000,
     model: ModelOption = None,
+    reader: ReaderOption = None,
     base: BaseOption = None,
     endpoint: MoveOption = None,
     date: DateOption = None,
@@ -70,8 +74,13 @@ def serve(
     settings = Settings(**{name: flags[name] for name in Settings.model_fields if name in flags})
     sources = inputs(paths or [], date, publisher, column, day_first)
     installed_pipeline(model)  # Else a wrong name would show only at the first write.
+    if reader == LLM and server_settings() is None:
+        raise ParleyError("to serve with the reader llm, set KG_LLM_URL and KG_LLM_MODEL")
     _close_at_signals()
-    with _listen(host, port) as listener, Store(store, model=model, base=base, endpoint=endpoint) as opened:
+    with (
+        _listen(host, port) as listener,
+        Store(store, model=model, base=base, endpoint=endpoint, reader=reader) as opened,
+    ):
         app = create_app(opened, settings)
         if sources:
             with_progress(partial(opened.build, *sources))

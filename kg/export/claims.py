@@ -45,7 +45,7 @@ def as_json(article: Article, claims: Claims) -> Json:
     found["mediators"] = [_mediator(role) for role in claims.roles if role.function is Function.MEDIATOR]
     for kind, name in _EVENT_LISTS.items():
         found[name] = [_event(event) for event in claims.events if event.kind is kind]
-    return found
+    return found | {"dropped": list(claims.dropped)}
 
 
 def keys_of(field: Field, name: str) -> list[str]:

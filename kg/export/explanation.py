@@ -22,4 +22,7 @@ def explain(article: Article, claims: Claims) -> Text:
     if claims.unread:
         lines.append(Text("\nThese look like a release, but gave no claim:", "bold"))
         lines += (Text(f"  ? {passage.text}") for passage in claims.unread)
+    if claims.dropped:
+        lines.append(Text("\nThe text does not bear these out:", "bold"))
+        lines += (Text(f"  x {reason}") for reason in claims.dropped)
     return Text("\n").join([*lines, Text()])

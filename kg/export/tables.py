@@ -55,7 +55,7 @@ def _claims(collection: str, scope: Scope) -> Iterator[Row]:
 def _claim(claim: Claim, found: LinkedArticle) -> Row:
     fields = fields_of(type(claim))
     values = {"inferred": [field.column for field in fields if field.is_inferred(claim)]}
-    for field in fields:
+    for field in filter(lambda field: field.predicate, fields):
         values |= plain_values(field.column, field, claim, partial(_name, found))
     row = {name: "; ".join(map(str, value)) if isinstance(value, list) else value for name, value in values.items()}
     return {**row, "id": f"{claim.kind_name()}/{claim.id}"}

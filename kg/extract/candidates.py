@@ -15,6 +15,17 @@ class Time:
     span: Span
     future: bool = False
     """Whether "Tuesday" is the next one, and not the last."""
+    reading: str | None = None
+    """The date that the reader takes them to mean, or "" for none. Grounding checks that they can."""
+    is_news: bool = False
+    """Words that tell no time may then stand for the day of publication."""
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Something that a reader was told, and could not find in the text."""
+
+    reason: str
 
 
 @dataclass(kw_only=True, eq=False)
@@ -41,3 +52,5 @@ class Candidate:
     rule: str
     values: Mapping[str, Any]
     confidence: float | None = None
+    reader: str | None = None
+    """Where one reader passes on another's candidate."""

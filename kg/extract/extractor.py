@@ -60,7 +60,7 @@ class Extractor:
     @cached_property
     def version(self) -> str:
         """Changes with anything that could change what an article says."""
-        files = [path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".toml", ".json")]
+        files = [path for path in Path(__file__).parent.rglob("*") if path.suffix in (".py", ".toml", ".json", ".md")]
         sources = (path.read_text("utf-8") for path in sorted(files))
         return digest(pipeline.pipeline_name(self.folder), self.reader, repr(self._all_parties), *sources)
 
@@ -74,12 +74,12 @@ class Extractor:
 
         return assemble(article, parse(article.text, pipeline.load(self.folder)), self._lexicon)
 
-    def claims(self, article: Article) -> Claims:
-        """What a normalised article says."""
+    def claims(self, article: Article, answers: Sequence[str] = ()) -> Claims:
+        """What a normalised article says. The reader `llm` needs the answers to its questions."""
         from kg.extract.grounding import ground
         from kg.extract.unread import unread_sentences
 
         with _PIPELINE:
             document = self.document(article)
-            claims = ground(document, load_reader(self.reader)(document), self.reader)
+            claims = ground(document, load_reader(self.reader)(document, answers), self.reader)
             return replace(claims, unread=unread_sentences(document, claims))

@@ -1,44 +1,54 @@
 """Turns any reader's candidates into claims. Every number, date and quotation is read from the text here."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from kg.extract.candidates import Candidate, Time
+from kg.extract.candidates import Candidate, Dropped, Time
 from kg.extract.entities import Document
 from kg.extract.nlp.dates import resolve
 from kg.extract.nlp.referent import Referent
 from kg.extract.spans import Span
-from kg.records import CLAIM_TYPES, Claim, Claims, Evidence, Field, Quantity, ReleaseKind, digest, fields_of
+from kg.extract.times import supported_date
+from kg.records import CLAIM_TYPES, Claim, Claims, Evidence, Field, Quantity, ReleaseKind, When, digest, fields_of
+
+# Counts in words that are no numerals.
+_SMALL_COUNTS = {"a": 1, "an": 1, "a single": 1, "single": 1, "both": 2, "a pair": 2, "pair": 2}
 
 
 class NotInText(Exception):
     """A candidate points at something that the text does not hold."""
 
 
-def ground(document: Document, candidates: Iterable[Candidate], reader: str) -> Claims:
-    """A candidate that the text does not bear out is dropped."""
+def ground(document: Document, found: Iterable[Candidate | Dropped], reader: str) -> Claims:
+    """What the text does not bear out is left out, and listed as dropped."""
+    found = list(found)
+    dropped = [each.reason for each in found if isinstance(each, Dropped)]
+    candidates = [each for each in found if isinstance(each, Candidate)]
     claims: dict[Candidate, Claim] = {}
     seen: Counter[tuple[str, ...]] = Counter()
     for candidate in sorted(candidates, key=lambda candidate: candidate.passage.start):
         try:
-            claim = claim_of(candidate, document)
-        except NotInText:
+            claim = claim_of(candidate, document, dropped)
+        except NotInText as error:
+            dropped.append(f"{candidate.kind.kind_name()}: {error}")
             continue
         # An id comes from the article, kind and words, so it outlives edits elsewhere and better readers.
         identity = (document.article.id, candidate.kind.__name__, claim.evidence.text, claim.words)
-        claims[candidate] = replace(claim, id=digest(*identity, str(seen[identity])), reader=reader)
+        claim_id = digest(*identity, str(seen[identity]))
+        claims[candidate] = replace(claim, id=claim_id, reader=candidate.reader or reader)
         seen[identity] += 1
     linked = [_with_references(candidate, claims) for candidate in claims]
     lists: dict[str, Any] = {
         name: tuple(claim for claim in linked if type(claim) is kind) for name, kind in CLAIM_TYPES.items()
     }
-    return Claims(**lists)
+    return Claims(**lists, dropped=tuple(dropped))
 
 
-def claim_of(candidate: Candidate, document: Document) -> Claim:
-    """The claim without its id, and without references to other claims."""
+def claim_of(candidate: Candidate, document: Document, dropped: list[str] | None = None) -> Claim:
+    """The claim without its id, and without references to other claims. A date that is dropped is added to the list."""
     text, passage = document.article.text, candidate.passage
     words = _words(candidate.trigger, text)
     declared = {field.name: field for field in fields_of(candidate.kind)}
@@ -46,6 +56,9 @@ def claim_of(candidate: Candidate, document: Document) -> Claim:
         name: _value(value, declared[name], candidate, document) if name in declared else value
         for name, value in candidate.values.items()
     }
+    time = candidate.values.get("when")
+    if dropped is not None and time and time.reading and not time.reading.startswith(values["when"].value or "?"):
+        dropped.append(f"the date {time.reading!r} does not follow from {values['when'].wording!r}")
     return candidate.kind(
         evidence=Evidence(passage.start, passage.end, text[passage.start : passage.end]),
         words=f"{candidate.about}: {words}" if candidate.about else words,
@@ -63,7 +76,7 @@ def _value(value: Any, field: Field, candidate: Candidate, document: Document) -
         case _ if field.type is Quantity:
             return _quantity(value, candidate, document)
         case Time():
-            return resolve(_words(value.span, article.text), article.date, future=value.future)
+            return _when(value, document)
         case Referent():
             return value.actor
         case tuple() if field.many:
@@ -76,7 +89,7 @@ def _value(value: Any, field: Field, candidate: Candidate, document: Document) -
 def _words(spans: Span | tuple[Span, ...], text: str) -> str:
     if isinstance(spans, Span):
         if not Span(0, len(text)).covers(spans):
-            raise NotInText
+            raise NotInText("it points outside the text")
         return spans.words(text)
     # The comma at the end of a quotation belongs to the sentence around it.
     return " ".join(filter(None, (_words(span, text) for span in spans))).strip(", ")
@@ -85,15 +98,32 @@ def _words(spans: Span | tuple[Span, ...], text: str) -> str:
 def _quantity(spans: Span | tuple[Span, ...], candidate: Candidate, document: Document) -> Quantity:
     span = spans if isinstance(spans, Span) else spans[0]
     if not candidate.passage.covers(span):
-        raise NotInText
+        raise NotInText("its number is not in its sentence")
     if candidate.values.get("kind") is ReleaseKind.RATE:
         # A rate has wording and no count, so that no sum can take it in.
         return Quantity(_words(spans, document.article.text))
-    for sentence in document.sentences:
-        for unit in sentence.units if span.overlaps(Span(sentence.start, sentence.end)) else ():
-            if unit.quantity and span.overlaps(Span(unit.start, unit.end)):
-                return unit.quantity
-    raise NotInText
+    units = document.units_in(span)
+    quantity = next((unit.quantity for unit in units if unit.quantity), None)
+    if quantity:
+        return quantity
+    words = span.words(document.article.text)
+    if any(unit.form == "@date" and not unit.text.isdecimal() for unit in units):
+        raise NotInText(f"{words!r} is part of a date, and no count")
+    value = int(words) if re.fullmatch(r"[0-9]{1,7}", words) else _SMALL_COUNTS.get(words.lower())
+    return Quantity(words, value, value, value)
+
+
+def _when(time: Time, document: Document) -> When:
+    article = document.article
+    wording = _words(time.span, article.text)
+    if time.reading is None:
+        return resolve(wording, article.date, future=time.future)
+    value = supported_date(time, article)
+    dates = [unit.text for unit in document.units_in(time.span) if unit.form == "@date"]
+    if time.reading and value is None and len(dates) == 1:
+        # The reader found the words, and went wrong in the calendar.
+        value = resolve(dates[0], article.date, future=time.future).value
+    return When(value, wording)
 
 
 def _with_references(candidate: Candidate, claims: dict[Candidate, Claim]) -> Claim:

@@ -1,6 +1,6 @@
 import os
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -9,14 +9,17 @@ from typing import IO, Any, Self
 from pydantic import TypeAdapter
 from rdflib.query import Result
 
+from kg.build.answers import Answers
+from kg.build.choosing import AnswersFile, answers_for, choose_reader, remember_reader
 from kg.build.executors import executor_for
 from kg.build.pipeline import Build, BuildReport
 from kg.errors import NotFoundError, StoreError
 from kg.export import exporting
 from kg.export.options import ExportOptions
 from kg.extract import Extractor, installed_pipeline
-from kg.gazetteer import KnownParty
+from kg.extract.readers import DEFAULT_READER, LLM, check_reader
 from kg.read import Source
+from kg.records import Article
 from kg.records.ledger import Ledger
 from kg.store import backups
 from kg.store.archive import FORMAT_VERSION
@@ -39,6 +42,7 @@ class Store:
 
     `model` names a spaCy pipeline or its folder. `base` is the prefix of the graph's IRIs; the store remembers it.
     `endpoint` moves the graph to the SPARQL server at that address, or back with "embedded"; that is remembered too.
+    `reader` is "rules" or "llm"; without it, articles are read as the store's were.
     With `create=False` a missing store is an error.
     """
 
@@ -50,9 +54,11 @@ class Store:
         base: str | None = None,
         create: bool = True,
         endpoint: str | None = None,
+        reader: str | None = None,
     ) -> None:
+        self._reader = reader and check_reader(reader)
         self._folder, self._model = Path(path), model
-        self._last_extractor: tuple[tuple[KnownParty, ...], Extractor] | None = None
+        self._extractors: dict[str, Extractor] = {}
         self._open: BaseStore | None = open_store(self._folder, base, create, endpoint)
 
     @property
@@ -68,12 +74,20 @@ class Store:
             raise StoreError(f"the store in {self._folder} is in use by another process, which already serves it")
         return store
 
-    def _extractor(self) -> Extractor:
+    def _extractor(self, reader: str) -> Extractor:
         """One that knows the parties which corrections have added."""
-        parties, last = self._store.added_parties(), self._last_extractor
-        if last is None or last[0] != parties:
-            last = self._last_extractor = parties, Extractor(self._model, parties=parties)
-        return last[1]
+        parties, extractor = self._store.added_parties(), self._extractors.get(reader)
+        if extractor is None or extractor.parties != parties:
+            extractor = self._extractors[reader] = Extractor(self._model, parties=parties, reader=reader)
+        return extractor
+
+    @contextmanager
+    def _reading(self, batch: AnswersFile = None) -> Iterator[tuple[Extractor, Answers | None]]:
+        """All that it takes to read articles for this store."""
+        self._store.reload_corrections()
+        extractor = self._extractor(choose_reader(self._reader, batch, self._store))
+        with answers_for(self._reader, batch, self._store) as answers:
+            yield extractor, answers
 
     def __enter__(self) -> Self:
         return self
@@ -93,13 +107,16 @@ class Store:
         only_relevant: bool = False,
         workers: int | None = None,
         cluster: str | None = None,
+        answers: AnswersFile = None,
     ) -> BuildReport:
         """Adds articles, files and folders. What cannot be read is listed in the report, and the rest is added.
 
         `only_relevant` skips new articles about other things. `workers` is the number of processes that extract, by
         default as many as the machine and the input warrant. `cluster` is the address of a Dask scheduler.
+        `answers` is the output file of a batch, which the reader "llm" then takes in place of asking a server.
         """
-        return self._build(sources, progress, workers, cluster, only_relevant)
+        with self._reading(answers) as reading:
+            return self._build(sources, *reading, progress, workers, cluster, only_relevant)
 
     def refresh(
         self,
@@ -107,22 +124,26 @@ class Store:
         *,
         workers: int | None = None,
         cluster: str | None = None,
+        answers: AnswersFile = None,
     ) -> BuildReport:
-        """Reads the stored articles again, where the rules, the model or the aliases have changed since."""
-        return self._build(self._store.archive.articles(), progress, workers, cluster)
+        """Reads the stored articles again, where the reader, the model or the aliases have changed since."""
+        with self._reading(answers) as (extractor, found):
+            report = self._build(self._store.archive.articles(), extractor, found, progress, workers, cluster)
+        remember_reader(self._store, extractor.reader, has_read_all=True)
+        return report
 
     def _build(
         self,
         sources: Iterable[Source],
-        progress: Callable[[BuildReport], None] | None,
+        extractor: Extractor,
+        answers: Answers | None,
+        progress: Callable[[BuildReport], None] | None = None,
         workers: int | None = 1,
         cluster: str | None = None,
         only_relevant: bool = False,
     ) -> BuildReport:
-        self._store.reload_corrections()
-        extractor = self._extractor()
-        with closing(executor_for(extractor, workers, cluster)) as executor:
-            report = Build(self._store, extractor, executor, progress).run(sources, only_relevant)
+        with closing(executor_for(extractor, answers, workers, cluster)) as executor:
+            report = Build(self._store, extractor, answers, executor, progress).run(sources, only_relevant)
         stale = (each for each in self.corrections() if each["problem"])
         report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
         return report
@@ -141,9 +162,19 @@ class Store:
     def correct(self, correction: Mapping[str, Any]) -> dict[str, Any]:
         """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`."""
         correction_id, names = self._store.correct(as_json(parse(correction)))
-        if names and (articles := list(self._store.archive.articles(containing=names))):
-            self._build(articles, None)
+        if names:
+            self._read_again(list(self._store.archive.articles(containing=names)))
         return next(each for each in self.corrections() if each["id"] == correction_id)
+
+    def _read_again(self, articles: list[Article]) -> None:
+        """Each with the answers that it has, or else by the default reader: a correction spends no model."""
+        uses_a_model = choose_reader(None, None, self._store) == LLM
+        answered = [article for article in articles if uses_a_model and self._store.archive.has_answers(article.id)]
+        if answered:
+            self._build(answered, self._extractor(LLM), Answers(self._store, ask=False))
+        others = set(articles).difference(answered)
+        if others:
+            self._build(sorted(others, key=lambda article: article.id), self._extractor(DEFAULT_READER), None)
 
     def corrections(self) -> list[dict[str, Any]]:
         """Every correction, with its `state`: "applied", "undone", or "stale" with the `problem` that makes it so."""
@@ -210,6 +241,7 @@ class Store:
                 "format": FORMAT_VERSION,
                 "base": contents.names.base,
                 "endpoint": contents.archive.setting("endpoint") or EMBEDDED,
+                "reader": choose_reader(None, None, self._store),
                 "triples": len(contents.graph),
                 "counts": contents.projection.index.counts(),
                 "imports": Imports(contents.archive).sizes(),

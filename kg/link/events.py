@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from kg.link.parties import Parties
 from kg.link.postings import Postings
-from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie, When
+from kg.records import Article, Claims, Event, EventKind, Links, Mention, Stage, Status, Thing, Tie, When
 from kg.records.days import Span, gap, span, stretches
 from kg.records.vote import commonest
 
@@ -150,7 +150,9 @@ def _topic(event: Event) -> str | None:
 
 
 def _date(event: Event) -> str | None:
-    return event.when.value if event.when else None
+    """The day on which an agreement was extended or broken is not the agreement's."""
+    is_later = event.stage in (Stage.EXTENDED, Stage.BROKEN)
+    return event.when.value if event.when and not is_later else None
 
 
 def _event(mention: Mention) -> Event:

@@ -21,7 +21,7 @@ from kg.records.dates import When
 from kg.records.fields import Field, fields_of
 from kg.records.keys import digest, slug
 from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Tenure, Thing, Tie, anchor
-from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Status
+from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Stage, Status
 
 __all__ = [
     "ABOUT",
@@ -48,6 +48,7 @@ __all__ = [
     "ReleaseKind",
     "Role",
     "Setting",
+    "Stage",
     "Statement",
     "Status",
     "Tenure",

@@ -11,13 +11,15 @@ from typing import Annotated, get_args
 from kg.records.actors import Actor
 from kg.records.dates import When
 from kg.records.fields import Shown
-from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Status
+from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Stage, Status
 
 # Several kinds have these. A count and a date each fill several properties and keys.
 Count = Annotated[Quantity | None, Shown("Number", "pl:count", amend="count")]
 Date = Annotated[When | None, Shown("Date", "pl:date", amend="date")]
 Captives = Annotated[str | None, Shown("Who they are", "pl:captives", amend=True)]
 Named = Annotated[tuple[Actor, ...], Shown("Named captives", "pl:captive")]
+Recalled = Annotated[bool | None, Shown("Told as background", "pl:recalled", always=True)]
+"""False for the article's own news, and None where the reader cannot tell."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,12 +52,7 @@ class Claim:
     def actors(self) -> Iterator[Actor]:
         """Everybody in the claim, each followed by their party."""
         for claim_field in fields(self):
-            value = getattr(self, claim_field.name)
-            for actor in value if isinstance(value, tuple) else (value,):
-                if isinstance(actor, Actor):
-                    yield actor
-                    if actor.party:
-                        yield actor.party
+            yield from _actors(getattr(self, claim_field.name))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,7 +92,10 @@ class Release(Claim):
     ] = None
     by_inferred: bool = False
     to_inferred: bool = False
-    when: Date = None
+    when: Annotated[
+        When | None, Shown("Date", "pl:date", key="date", column="date", amend="date", inferred_flag="when_inferred")
+    ] = None
+    when_inferred: bool = False
     kind: Annotated[ReleaseKind, Shown("The number is a", "pl:kind", amend=True)] = ReleaseKind.GROUP
     captives: Captives = None
     named: Named = ()
@@ -111,6 +111,10 @@ class Release(Claim):
     """As in "the remaining 400"."""
     both_ways: Annotated[bool, Shown("A sum over both directions", key=False)] = False
     """As in "swapped 190 prisoners"."""
+    over_many_swaps: Annotated[bool, Shown("A total over many swaps", "pl:overManySwaps", amend=True)] = False
+    bodies: Annotated[bool, Shown("Bodies of the dead", "pl:bodies", amend=True)] = False
+    recalled: Recalled = None
+    reported_exchange: Annotated[ClaimId | None, Shown("Its exchange in this article", key="exchange")] = None
 
     @property
     def label(self) -> str:
@@ -154,6 +158,10 @@ class Event(Claim):
     venue: Annotated[str | None, Shown("Venue", amend=True)] = None
     mediators: Annotated[tuple[Actor, ...], Shown("Mediators")] = ()
     main: Annotated[bool, Shown("The article is mainly about it", key=False)] = False
+    sides: Annotated[tuple[tuple[Actor, ...], ...], Shown("Who faces whom")] = ()
+    name: Annotated[str | None, Shown("An agreement's proper name")] = None
+    stage: Annotated[Stage | None, Shown("The step in an agreement's life")] = None
+    recalled: Recalled = None
 
     @property
     def label(self) -> str:
@@ -202,6 +210,8 @@ class Claims:
     statements: tuple[Statement, ...] = ()
     unread: tuple[Evidence, ...] = ()
     """Sentences that look like a release but gave no claim."""
+    dropped: tuple[str, ...] = ()
+    """What the reader gave and the text does not bear out, each with the reason."""
 
     def __iter__(self) -> Iterator[Claim]:
         for collection in CLAIM_TYPES:
@@ -213,6 +223,16 @@ CLAIM_TYPES: dict[str, type[Claim]] = {name: item for name, item in _ITEM_TYPES.
 """Each kind of claim, by the name of its list."""
 NODE_TYPES = {name: claim_type for name, claim_type in CLAIM_TYPES.items() if claim_type is not Event}
 """The kinds that are nodes of the graph, and collections of REST."""
+
+
+def _actors(value: object) -> Iterator[Actor]:
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _actors(item)
+    elif isinstance(value, Actor):
+        yield value
+        if value.party:
+            yield value.party
 
 
 def _captives(claim: Release | Captivity) -> str:

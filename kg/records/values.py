@@ -39,6 +39,15 @@ class EventKind(StrEnum):
     TALKS = "talks"
 
 
+class Stage(StrEnum):
+    """A step in the life of an agreement."""
+
+    SOUGHT = "sought"
+    REACHED = "reached"
+    EXTENDED = "extended"
+    BROKEN = "broken"
+
+
 @dataclass(frozen=True, order=True)
 class Evidence:
     """A passage of the stored text. Offsets count code points, and `end` is exclusive."""

@@ -1,4 +1,4 @@
-"""The record: articles, their claims, imported RDF and the log of changes. All else can be made again from these."""
+"""The record: articles, their claims, answers, imported RDF and the log of changes. All else is made from these."""
 
 import secrets
 import sqlite3
@@ -28,7 +28,9 @@ PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
 _IMPORTS = "CREATE TABLE IF NOT EXISTS imports (graph TEXT, part INTEGER, triples TEXT, PRIMARY KEY (graph, part))"
-_RECORD = ("settings", "articles", "changes", "imports")
+_ANSWERS = """CREATE TABLE IF NOT EXISTS answers (
+    article TEXT, question TEXT, model TEXT, content TEXT NOT NULL, PRIMARY KEY (article, question, model))"""
+_RECORD = ("settings", "articles", "changes", "imports", "answers")
 _CLAIMS = TypeAdapter(Claims)
 
 Action = Literal["added", "updated", "removed"]
@@ -63,7 +65,7 @@ class Archive:
         else:
             # FULL puts each commit on the disk before it returns, whatever this build of SQLite
             # defaults to.
-            self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_IMPORTS}")
+            self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_IMPORTS}; {_ANSWERS}")
 
     def freeze(self) -> None:
         """From now on this connection sees nothing that others write."""
@@ -157,7 +159,23 @@ class Archive:
         with self.transaction():
             for article_id in dict.fromkeys(article_ids):
                 self.rows("DELETE FROM articles WHERE id = ?", article_id)
+                self.rows("DELETE FROM answers WHERE article = ?", article_id)
                 self.log(article_id, "removed")
+
+    def keep_answer(self, article_id: str, question: str, model: str, content: str) -> None:
+        """A language model's answer. The article itself may not be stored yet."""
+        self.rows("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", article_id, question, model, content)
+
+    def answers(self, article_id: str, question: str) -> list[tuple[str, str]]:
+        """Each model with its answer, the last kept first."""
+        sql = "SELECT model, content FROM answers WHERE article = ? AND question = ? ORDER BY rowid DESC"
+        return self.rows(sql, article_id, question)
+
+    def has_answers(self, article_id: str | None = None) -> bool:
+        """For this article, or for any."""
+        if article_id is None:
+            return bool(self.value("SELECT 1 FROM answers LIMIT 1"))
+        return bool(self.value("SELECT 1 FROM answers WHERE article = ? LIMIT 1", article_id))
 
     def articles(self, containing: Sequence[str] = ("",)) -> Iterator[Article]:
         """The articles that hold any of these words, one at a time, so that the caller may write in between."""

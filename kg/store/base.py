@@ -38,7 +38,11 @@ class BaseStore(ABC):
 
     @abstractmethod
     def remember(self, key: str, value: str) -> None:
-        """Keeps a note of what a fetch gave."""
+        """Keeps a note: what a fetch gave, or the store's reader."""
+
+    @abstractmethod
+    def keep_answer(self, article_id: str, question: str, model: str, content: str) -> None:
+        """Puts a language model's answer on the disk. Any thread may call it."""
 
     @abstractmethod
     def reload_corrections(self) -> None:

@@ -55,6 +55,9 @@ class LocalStore(BaseStore):
     def remember(self, key: str, value: str) -> None:
         self.archive.set(key, value)
 
+    def keep_answer(self, article_id: str, question: str, model: str, content: str) -> None:
+        self.archive.keep_answer(article_id, question, model, content)
+
     def put(self, extracted: ExtractedArticle) -> None:
         # Publishing reads an article more than once, and must find it the same each time.
         with self.lock:

@@ -10,8 +10,8 @@ POISON = """
 import os
 from kg.extract import Extractor
 
-def claims(self, article, sound=Extractor.claims):
-    return os._exit(9) if article.id == "poison" else sound(self, article)
+def claims(self, article, answers, sound=Extractor.claims):
+    return os._exit(9) if article.id == "poison" else sound(self, article, answers)
 
 Extractor.claims = claims
 """

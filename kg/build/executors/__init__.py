@@ -1,11 +1,13 @@
 """Who extracts the claims during a build: this process, worker processes, or a Dask cluster.
 
-Only articles go out and only claims come back. The process that builds does all the reading of files and all the
-storing, in the order of its input, so the store is the same whoever did the work.
+Only articles and answers go out, and only claims come back. The process that builds reads all the files
+and does all the storing, in the order of its input, so the store is the same whoever did the work.
 """
 
 from importlib.util import find_spec
 
+from kg.build.answers import Answers
+from kg.build.executors.asking import AskingExecutor
 from kg.build.executors.base import Executor, Job
 from kg.build.executors.local import LocalExecutor
 from kg.errors import ParleyError
@@ -14,8 +16,15 @@ from kg.extract import Extractor
 __all__ = ["Executor", "Job", "executor_for"]
 
 
-def executor_for(extractor: Extractor, workers: int | None, cluster: str | None) -> Executor:
+def executor_for(
+    extractor: Extractor, answers: Answers | None, workers: int | None = 1, cluster: str | None = None
+) -> Executor:
     """A cluster has its own workers, so `workers` does not apply to it."""
+    executor = _extracting(extractor, workers, cluster)
+    return AskingExecutor(executor, answers) if answers else executor
+
+
+def _extracting(extractor: Extractor, workers: int | None, cluster: str | None) -> Executor:
     if workers is not None and workers < 1:
         raise ParleyError(f"the number of workers must be 1 or more, not {workers}")
     if cluster is None:

@@ -1,9 +1,11 @@
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kg.records import Article, Claims
 
+Task = tuple[Article, Sequence[str]]
+"""The arguments of `Extractor.claims`."""
 KILLS_ITS_WORKER = "the worker died each time that it read this article, perhaps for lack of memory"
 
 
@@ -16,7 +18,8 @@ class Job(NamedTuple):
 
 class Executor(ABC):
     @abstractmethod
-    def submit(self, article: Article) -> Job: ...
+    def submit(self, article: Article, answers: Sequence[str] = ()) -> Job:
+        """`answers` are a language model's, for the reader `llm`."""
 
     @property
     @abstractmethod

@@ -4,7 +4,7 @@ import asyncio
 import os
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
@@ -12,7 +12,7 @@ from typing import Any
 
 from distributed import Client, Future, KilledWorker
 
-from kg.build.executors.base import KILLS_ITS_WORKER, Executor, Job
+from kg.build.executors.base import KILLS_ITS_WORKER, Executor, Job, Task
 from kg.build.executors.outcomes import outcome, unwrapped
 from kg.errors import InputError, ModelError, ParleyError
 from kg.extract import Extractor
@@ -23,7 +23,7 @@ _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 2
 _NO_WORKERS_SECONDS = 120
 _RESUME = "What has been read is kept, and the same command goes on from there."
-_Task = Future[Claims | Exception]
+_Result = Future[Claims | Exception]
 
 
 class _Client(Client):
@@ -43,7 +43,7 @@ class ClusterExecutor(Executor):
         self._address = address
         # As bytes, which the scheduler passes on unopened and a worker can use as a key.
         self._setup = pickle.dumps((extractor.model, extractor.options, extractor.version))
-        self._out: set[_Task] = set()
+        self._out: set[_Result] = set()
         self._threads, self._counted = 0, -float("inf")
         try:
             self._client: Client = _Client(  # type: ignore[no-untyped-call]
@@ -57,39 +57,40 @@ class ClusterExecutor(Executor):
     def full(self) -> bool:
         return len(self._out) >= _ARTICLES_A_THREAD * max(1, self._count_threads())
 
-    def submit(self, article: Article) -> Job:
-        future = self._send(article)
-        return Job(future.done, partial(self._result, article, future))
+    def submit(self, article: Article, answers: Sequence[str] = ()) -> Job:
+        task = article, answers
+        future = self._send(task)
+        return Job(future.done, partial(self._result, task, future))
 
-    def _send(self, article: Article) -> _Task:
+    def _send(self, task: Task) -> _Result:
         with self._connected():
-            future: _Task = self._client.submit(extract, self._setup, pickle.dumps(article), pure=False)
+            future: _Result = self._client.submit(extract, self._setup, pickle.dumps(task), pure=False)
         self._out.add(future)
         return future
 
-    def _result(self, article: Article, future: _Task) -> Claims:
+    def _result(self, task: Task, future: _Result) -> Claims:
         with suppress(KilledWorker):
             return self._take(future)
         # Dask blames every article that a dead worker held. Only one that kills when it is alone is the cause.
         for other in self._out:
             self._wait(other)
         try:
-            return self._take(self._send(article))
+            return self._take(self._send(task))
         except KilledWorker:
             raise InputError(KILLS_ITS_WORKER) from None
 
-    def _take(self, future: _Task) -> Claims:
+    def _take(self, future: _Result) -> Claims:
         self._out.remove(future)
         return unwrapped(self._fetch(future))
 
-    def _fetch(self, future: _Task) -> Claims | Exception:
+    def _fetch(self, future: _Result) -> Claims | Exception:
         """A finished result stays on its worker, and is unfinished again if that one is lost."""
         while True:
             self._wait(future)
             with self._connected(), suppress(TimeoutError):
                 return future.result(_CONNECT_SECONDS)
 
-    def _wait(self, future: _Task) -> None:
+    def _wait(self, future: _Result) -> None:
         staffed = time.monotonic()
         while not future.done():
             with self._connected(), suppress(TimeoutError):
@@ -123,9 +124,9 @@ class ClusterExecutor(Executor):
         self._client.close()
 
 
-def extract(setup: bytes, article: bytes) -> Claims | Exception:
+def extract(setup: bytes, task: bytes) -> Claims | Exception:
     """Runs on a worker. It returns its errors, because Dask's client hangs at one whose traceback it cannot pickle."""
-    return outcome(lambda: _extractor(setup).claims(pickle.loads(article)))
+    return outcome(lambda: _extractor(setup).claims(*pickle.loads(task)))
 
 
 @lru_cache(maxsize=4)

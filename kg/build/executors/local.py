@@ -1,12 +1,13 @@
 """Extraction on this machine. Workers are started only when the text that waits will repay their start."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from kg.build.executors.base import Executor, Job
+from kg.build.executors.base import Executor, Job, Task
 from kg.build.executors.machine import affordable_workers
 from kg.build.executors.worker import Worker
 from kg.extract import Extractor
@@ -24,7 +25,7 @@ class LocalExecutor(Executor):
     def __init__(self, extractor: Extractor, workers: int | None) -> None:
         self._extractor, self._chosen = extractor, workers is not None
         self._most = workers or affordable_workers()
-        self._queue: SimpleQueue[tuple[Article, Future[Claims]] | None] = SimpleQueue()
+        self._queue: SimpleQueue[tuple[Task, Future[Claims]] | None] = SimpleQueue()
         self._workers: list[tuple[Worker, Thread]] = []
         self._articles = self._characters = 0
 
@@ -35,15 +36,16 @@ class LocalExecutor(Executor):
         # Twice the share, so that the others have work while one reads a long article.
         return self._articles > self._most and self._characters > 2 * self._most * _CHARACTERS_A_WORKER
 
-    def submit(self, article: Article) -> Job:
+    def submit(self, article: Article, answers: Sequence[str] = ()) -> Job:
+        task = article, answers
         future: Future[Claims] = Future()
-        self._queue.put((article, future))
+        self._queue.put((task, future))
         self._articles += 1
         self._characters += len(article.text)
         self._hire()
         due = time.monotonic() + _PATIENCE_SECONDS
         return Job(
-            lambda: future.done() if self._workers else time.monotonic() > due, lambda: self._result(article, future)
+            lambda: future.done() if self._workers else time.monotonic() > due, lambda: self._result(task, future)
         )
 
     def _hire(self) -> None:
@@ -58,19 +60,20 @@ class LocalExecutor(Executor):
 
     def _feed(self, worker: Worker) -> None:
         while job := self._queue.get():
-            article, future = job
+            task, future = job
             try:
-                future.set_result(worker.claims(article))
+                future.set_result(worker.claims(task))
             except Exception as error:
                 future.set_exception(error)
 
-    def _result(self, article: Article, future: Future[Claims]) -> Claims:
+    def _result(self, task: Task, future: Future[Claims]) -> Claims:
+        article, _ = task
         self._articles -= 1
         self._characters -= len(article.text)
         if self._workers:
             return future.result()
         self._queue.get()  # Results are taken in order, so this is the same article.
-        return self._extractor.claims(article)
+        return self._extractor.claims(*task)
 
     def close(self) -> None:
         with suppress(Empty):

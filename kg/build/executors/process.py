@@ -27,7 +27,7 @@ def main() -> None:
         while True:
             pickle.dump(reply, replies)
             replies.flush()
-            reply = outcome(partial(extractor.claims, requests.get()))
+            reply = outcome(partial(extractor.claims, *requests.get()))
     os._exit(0)
 
 

@@ -11,11 +11,11 @@ import sys
 from contextlib import suppress
 from threading import Lock
 
-from kg.build.executors.base import KILLS_ITS_WORKER
+from kg.build.executors.base import KILLS_ITS_WORKER, Task
 from kg.build.executors.outcomes import unwrapped
 from kg.errors import InputError, ParleyError
 from kg.extract import Extractor
-from kg.records import Article, Claims
+from kg.records import Claims
 
 _ATTEMPTS = 2
 
@@ -28,7 +28,7 @@ class Worker:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock, self._dismissed = Lock(), False
 
-    def claims(self, article: Article) -> Claims:
+    def claims(self, task: Task) -> Claims:
         for _ in range(_ATTEMPTS):
             started = False
             try:
@@ -36,7 +36,7 @@ class Worker:
                     self._start()
                     self._ask(self._setup)
                 started = True
-                claims = self._ask(article)
+                claims = self._ask(task)
                 assert isinstance(claims, Claims)
                 return claims
             except _Died:

@@ -8,6 +8,7 @@ from functools import cached_property
 from kg.extract.nlp.quotes import Quote
 from kg.extract.nlp.referent import Referent, first_state
 from kg.extract.nlp.sentence import Sentence, Unit
+from kg.extract.spans import Span
 from kg.gazetteer import KnownParty
 from kg.records import ActorKind, Article
 
@@ -70,6 +71,11 @@ class Document:
             for position, unit in enumerate(sentence.units):
                 if unit.referent:
                     yield sentence, position, unit.referent
+
+    def units_in(self, span: Span) -> list[Unit]:
+        """Those that lie in the span, wholly or in part."""
+        sentences = (each for each in self.sentences if span.overlaps(Span(each.start, each.end)))
+        return [unit for each in sentences for unit in each.units if span.overlaps(Span(unit.start, unit.end))]
 
     def party_counts(self) -> Counter[Referent]:
         """How often each party is mentioned, other than as a place."""

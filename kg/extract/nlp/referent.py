@@ -64,6 +64,12 @@ class Referent:
         return bool(self.known and other.known and self.known.side == other.known.id)
 
     @property
+    def delegation(self) -> Referent | None:
+        """The negotiating team of its side."""
+        party = self.side
+        return Referent(ActorKind.DELEGATION, f"{party.label} delegation", party=party) if party else None
+
+    @property
     def actor(self) -> Actor:
         known_id = self.known.id if self.known else None
         party = self.party.actor if self.party else None

@@ -1,17 +1,24 @@
-"""The readers. Each is a module whose `read` gives the `Candidate`s of one document."""
+"""The readers. Each gives the `Candidate`s of one document."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from kg.errors import ModelError
 
 if TYPE_CHECKING:
-    from kg.extract.candidates import Candidate
+    from kg.extract.candidates import Candidate, Dropped
     from kg.extract.entities import Document
 
-READERS = ("rules",)
-DEFAULT_READER = "rules"
+    # The second argument holds a language model's answers, which other readers pass over.
+    Reader = Callable[[Document, Sequence[str]], Iterable[Candidate | Dropped]]
+
+RULES, LLM = "rules", "llm"
+# The module that has each one's `read`. It is imported at first use, since most commands read no text.
+READERS = {RULES: "kg.extract.readers.rules", LLM: "kg.extract.readers.llm.reader"}
+DEFAULT_READER = RULES
 
 
 def check_reader(name: str) -> str:
@@ -20,7 +27,6 @@ def check_reader(name: str) -> str:
     return name
 
 
-def load_reader(name: str) -> "Callable[[Document], Iterable[Candidate]]":
-    """Imported at first use, so that a command which reads no text does not pay for it."""
-    read: Callable[[Document], Iterable[Candidate]] = import_module(f"{__name__}.{name}").read
+def load_reader(name: str) -> Reader:
+    read: Reader = import_module(READERS[name]).read
     return read

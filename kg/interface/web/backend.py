@@ -10,6 +10,7 @@ from kg.build.posting import Outcome, add_all, articles_in
 from kg.export import claims, exporting
 from kg.export.options import ExportOptions
 from kg.export.writers import spreadsheet
+from kg.extract.readers import DEFAULT_READER
 from kg.interface.store import Store
 from kg.interface.web.view import View
 from kg.records import Article, Claims
@@ -109,8 +110,8 @@ class Backend:
     def add(self, articles: Sequence[Article]) -> list[Outcome]:
         """Extracts and stores all of the articles, or none."""
         local = self._store._local  # Raises if the store has been closed.
-        local.reload_corrections()
-        return add_all(local, self._store._extractor(), articles)
+        with self._store._reading() as (extractor, answers):
+            return add_all(local, extractor, answers, articles)
 
     def remove(self, article_id: str) -> None:
         self._store.remove(article_id)
@@ -120,9 +121,12 @@ class Backend:
         return self._store.correct(as_json(correction))
 
     def extract(self, article: Article) -> tuple[Article, Claims]:
-        """The article as it would be stored, and what it says. Nothing is stored."""
+        """The article as it would be stored, and what it says. Nothing is stored.
+
+        Anybody who may read may ask for this, so it never spends a language model.
+        """
         (parsed,) = articles_in([asdict(article)])
-        return parsed, self._store._extractor().claims(parsed)
+        return parsed, self._store._extractor(DEFAULT_READER).claims(parsed)
 
     def extract_json(self, article: Article) -> claims.Json:
         """The same, as `kg extract` prints it."""

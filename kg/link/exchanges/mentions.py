@@ -36,7 +36,7 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
     story = story_of(article.text)
     reported: list[Reported] = [*context.exchanges, *claims.releases, *claims.captivities]
     for claim in reported:
-        if isinstance(claim, Release) and _over_a_whole_war(claim):
+        if isinstance(claim, Release) and (claim.bodies or claim.over_many_swaps or _over_a_whole_war(claim)):
             continue
         pair = context.pair(claim)
         if pair is None:

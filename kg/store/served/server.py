@@ -20,6 +20,7 @@ def serve_other_processes(store: LocalStore) -> None:
         store.add,
         store.remove,
         store.remember,
+        store.keep_answer,
         store.replace_imports,
         store.reload_corrections,
         store.correct,

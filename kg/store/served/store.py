@@ -69,6 +69,9 @@ class ServedStore(BaseStore):
         self.publish()  # The note says that the store has these articles.
         self._ask("remember", key, value)
 
+    def keep_answer(self, article_id: str, question: str, model: str, content: str) -> None:
+        self._ask("keep_answer", article_id, question, model, content)
+
     def reload_corrections(self) -> None:
         self._ask("reload_corrections")
 

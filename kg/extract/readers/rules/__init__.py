@@ -3,6 +3,7 @@
 The English that they match is in `kg/extract/patterns/`.
 """
 
+from collections.abc import Sequence
 from typing import cast
 
 from kg.extract.candidates import Candidate
@@ -15,7 +16,7 @@ from kg.extract.readers.rules.event_features import Choice
 from kg.records import Release
 
 
-def read(document: Document) -> list[Candidate]:
+def read(document: Document, answers: Sequence[str] = ()) -> list[Candidate]:
     context, mediations = _context(document)
     found_releases = list(releases.find(context))
     grounded = _grounded(found_releases, document)

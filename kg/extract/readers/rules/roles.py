@@ -83,7 +83,7 @@ def _from_title(post: Post) -> Candidate | None:
             "function": function,
             "title": title,
             "principal": post.principal,
-            "delegation": _delegation(post.principal) if in_a_team else None,
+            "delegation": post.principal.delegation if post.principal and in_a_team else None,
             "former": post.former,
             "inferred": post.inferred,
         },
@@ -124,7 +124,7 @@ def _team_members(sentence: Sentence, last_team: Referent | None, about_talks: b
                         "function": Function.NEGOTIATOR,
                         "title": matched(sentence, word),
                         "principal": principal,
-                        "delegation": _delegation(principal),
+                        "delegation": principal and principal.delegation,
                         "inferred": principal is not team,
                     },
                 )
@@ -159,7 +159,7 @@ def _team_at(sentence: Sentence, word: Match) -> Referent | None:
 def _delegations(sentence: Sentence, context: Context) -> Iterator[Candidate]:
     for word in sentence.find("role.team_word"):
         party = _team_at(sentence, word)
-        team = _delegation(party)
+        team = party and party.delegation
         if party and team and context.sides.opponent(party, sentence):
             yield Candidate(
                 kind=Role,
@@ -174,8 +174,3 @@ def _delegations(sentence: Sentence, context: Context) -> Iterator[Candidate]:
                     "principal": party,
                 },
             )
-
-
-def _delegation(principal: Referent | None) -> Referent | None:
-    party = principal and principal.side
-    return Referent(ActorKind.DELEGATION, f"{party.label} delegation", party=party) if party else None

@@ -1,0 +1,38 @@
+"""Decides which reader reads, and where its answers come from."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from kg.build.answers import Answers
+from kg.errors import ModelError
+from kg.extract.readers import DEFAULT_READER, LLM, check_reader
+from kg.store.base import BaseStore
+
+AnswersFile = str | os.PathLike[str] | None
+_SETTING = "reader"
+
+
+def choose_reader(named: str | None, batch: AnswersFile, store: BaseStore | None = None) -> str:
+    """The one that was named, else the store's own, so that a plain build never undoes a model's reading."""
+    if batch is not None and named not in (None, LLM):
+        raise ModelError(f"answers are for the reader {LLM}, not for {named!r}")
+    if batch is not None:
+        return LLM
+    return check_reader(named or (store and store.recall(_SETTING)) or DEFAULT_READER)
+
+
+def remember_reader(store: BaseStore, reader: str, *, has_read_all: bool = False) -> None:
+    """A store goes back from the language model only once another reader has read all of it."""
+    if (reader == LLM or has_read_all) and reader != (store.recall(_SETTING) or DEFAULT_READER):
+        store.remember(_SETTING, reader)
+
+
+@contextmanager
+def answers_for(named: str | None, batch: AnswersFile, store: BaseStore | None = None) -> Iterator[Answers | None]:
+    """None for a reader that needs none. Only naming the reader makes another model answer again."""
+    if choose_reader(named, batch, store) != LLM:
+        yield None
+        return
+    with closing(Answers(store, batch, any_model=named is None)) as answers:
+        yield answers
