@@ -7,11 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from kg.extract.candidates import Candidate, Dropped, Time
+from kg.extract.date_checking import supported_date
 from kg.extract.entities import Document
 from kg.extract.nlp.dates import resolve
 from kg.extract.nlp.referent import Referent
 from kg.extract.spans import Span
-from kg.extract.times import supported_date
 from kg.records import CLAIM_TYPES, Claim, Claims, Evidence, Field, Quantity, ReleaseKind, When, digest, fields_of
 
 # Counts in words that are no numerals.

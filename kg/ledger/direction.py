@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from kg.ledger.balance import Balance
 from kg.ledger.contest import Tally
 from kg.ledger.entries import Entry, Range, basis, rule, sources
 from kg.ledger.handovers import Occasion
+from kg.ledger.totals import Balance
 from kg.records import ReleaseKind, Status
 from kg.records.ledger import Captive, Direction, Dispute, Exclusion, Figure, Handover, Proposal, Use
 

@@ -1,12 +1,10 @@
-"""Opening containers, and handing each file in them to the reader of its format."""
+"""Opening containers, and handing each file in them to the parser of its format."""
 
 import gzip
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
-from pkgutil import resolve_name
-from typing import Any, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from kg.errors import InputError
@@ -14,27 +12,12 @@ from kg.read.detection import detect, stem
 from kg.read.draft import Draft, File, Item, Result
 from kg.read.finishing import finish, settle_day_order
 from kg.read.folders import is_housekeeping, pages_owning
+from kg.read.formats import ONE_ARTICLE, parser_for
 from kg.read.inputs import Input
 from kg.read.limits import MAX_ARCHIVE_DEPTH, MAX_FAILURES, check_unpacked_size
 from kg.read.problem import NotAnArticle, Notice, Problem
 from kg.read.streams import UnpackBudget, buffered, seekable
 
-# Named rather than imported, because their libraries take seconds to load.
-_ONE_ARTICLE = {
-    "text": "plain:read_text",
-    "markdown": "plain:read_markdown",
-    "page": "page:read_page",
-    "mhtml": "page:read_mhtml",
-    "pdf": "pdf:read_pdf",
-    "docx": "docx:read_docx",
-}
-_MANY_ARTICLES = {
-    "json": "json_values:read_json",
-    "jsonl": "json_records:read_json_lines",
-    "table": "delimited:read_delimited",
-    "xlsx": "workbook:read_workbook",
-    "feed": "feed:read_feed",
-}
 _OFFICE_PARTS = {"word/document.xml": "docx", "xl/workbook.xml": "xlsx"}
 
 
@@ -68,13 +51,13 @@ class _Unpacker:
             raise InputError(f"archives are nested deeper than the limit of {MAX_ARCHIVE_DEPTH}")
 
     def _drafts(self, file: File, format: str) -> Iterator[Item]:
-        if format in _ONE_ARTICLE:
-            draft: Draft = _reader(_ONE_ARTICLE[format])(file)
+        if format in ONE_ARTICLE:
+            draft: Draft = parser_for(format)(file)
             # An address is a better id than its last segment, which may be "index".
             name = "" if file.url else stem(file.name)
             yield replace(draft, id=draft.id or name, url=file.url or draft.url, file_name=name)
             return
-        items = _reader(_MANY_ARTICLES[format])(file)
+        items = parser_for(format)(file)
         items = _errors_as_problems(file.where, _limit_failures(items))
         if format in ("json", "jsonl"):
             items = _report_unused_keys(items, file)
@@ -151,10 +134,6 @@ def _may_be_article(member: ZipInfo, names: set[str]) -> bool:
     path = _path(member)
     is_asset = not names.isdisjoint(pages_owning(str(path.parent)))
     return not (member.is_dir() or is_asset or any(map(is_housekeeping, path.parts)))
-
-
-def _reader(name: str) -> Callable[[File], Any]:
-    return cast(Callable[[File], Any], resolve_name(f"kg.read.formats.{name}"))
 
 
 def _limit_failures(items: Iterator[Item]) -> Iterator[Item]:

@@ -13,7 +13,7 @@ from kg.errors import StoreError
 from kg.interface.web import THING_KINDS, View
 from kg.rdf import OA, PL, RDFS, SCHEMA
 from kg.rdf.terms import concept
-from kg.records import Function, ReleaseKind, Status
+from kg.records import NODE_TYPES, Function, ReleaseKind, Status
 from kg_api.rest.models import COLLECTIONS, From, Item, Person, Sourced
 
 Record = dict[str, Any]
@@ -29,7 +29,7 @@ _CONCEPTS = {
 _RELATED = {
     "party": ("people", "negotiators", "spokespeople", "agreements", "talks", "exchanges", "releases", "statements"),
     "person": ("roles", "statements", "articles"),
-    "article": ("roles", "releases", "captivities", "objections", "statements"),
+    "article": tuple(NODE_TYPES),
 }
 _PASSAGES_IN_A_LIST, _PASSAGES_OF_AN_ITEM = 3, 100
 _POINTERS_IN_A_LIST = _REPORTS_OF_A_TENURE = 10

@@ -3,6 +3,7 @@
     word  ~lemma  :TAG  word:TAG    one word, by its lower-case form, its lemma or its Penn tag
     Cap  _                          any capitalised word; any word
     @party  @num  @date ...         a name, number or date that an earlier step merged into a unit
+    @person  @body  @adj  @place    likewise; the last two only for a known party's adjective or place
     ~@agents                        a plural whose ending suggests people
     <name>                          another pattern; a TOML list is a choice, a table a prefix
     a b   a | b   ( )               sequence, choice and grouping

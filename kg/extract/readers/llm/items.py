@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kg.extract.candidates import Candidate, Dropped, Time
+from kg.extract.date_checking import tells_a_time
 from kg.extract.entities import Document
 from kg.extract.grounding import NotInText
 from kg.extract.nlp.referent import Referent
@@ -13,7 +14,6 @@ from kg.extract.readers.llm import answer
 from kg.extract.readers.llm.names import Names
 from kg.extract.readers.llm.passages import Passages
 from kg.extract.spans import Span, occurrences
-from kg.extract.times import tells_a_time
 from kg.records import (
     ActorKind,
     Captivity,
