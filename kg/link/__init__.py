@@ -19,7 +19,7 @@ def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections
         replace(mention, key=lone_key(mention.key, article.id))
         if (mention.key, article.id) in corrections.lone
         else mention
-        for mention in actors.mentions_in(article, claims)
+        for mention in actors.mentions_in(article, claims, corrections.parties)
     )
     return [
         *named,
@@ -48,21 +48,19 @@ def place(mentions: Iterable[Mention], corrections: ActiveCorrections) -> Iterat
         else:
             groups += map(Group, events.group(block))
     for group in regroup(groups, corrections):
-        thing_id = _id(group)
+        thing_id = _id(group, corrections)
         yield from (Placement(m, thing_id, bool(thing_id) and m.local in about) for m in group.mentions)
 
 
-def _id(group: Group) -> str | None:
-    """The smallest key of its own mentions. For a person, a full name with a side comes before a bare one."""
+def _id(group: Group, corrections: ActiveCorrections) -> str | None:
+    """The key of one of its own mentions: for an event, the smallest."""
     naming = [mention for mention in group.mentions if not mention.captivity]
     if not group.is_a_thing or not naming:
         return None
-
-    def rank(mention: Mention) -> tuple[bool, bool, str]:
-        bare = mention.actor is not None and (" " not in mention.actor.label or not mention.actor.party)
-        return mention.key in group.moved_in, bare, mention.key
-
-    return min(naming, key=rank).key
+    own = [mention for mention in naming if mention.key not in group.moved_in] or naming
+    if own[0].actor:
+        return actors.naming_key(own, corrections.parties)
+    return min(mention.key for mention in own)
 
 
 def describe(

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import filterfalse
 
-from kg.link import names
+from kg.link import names, people
+from kg.link.affiliation import SideVote
 from kg.link.parties import Parties
 from kg.records import Actor, ActorKind, Article, Claims, Function, Links, Mention, Role, Tenure, Thing, Tie
 from kg.records.vote import commonest
@@ -16,10 +18,12 @@ _SHORTCUTS = {
 }
 
 
-def mentions_in(article: Article, claims: Claims) -> Iterator[Mention]:
+def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[Mention]:
     actors = {actor.key: actor for claim in claims for actor in claim.actors() if actor.kind is not ActorKind.ANONYMOUS}
-    parties = tuple(sorted(actor.name for actor in actors.values() if actor.kind is ActorKind.PARTY))
+    camps = {parties.camp(actor) for actor in actors.values() if actor.kind is ActorKind.PARTY}
     for key, actor in actors.items():
+        releases = [release for release in claims.releases if actor in release.named]
+        holders = [captivity.holder for captivity in claims.captivities if actor in captivity.named]
         yield Mention(
             article=article.id,
             published=article.date,
@@ -28,8 +32,14 @@ def mentions_in(article: Article, claims: Claims) -> Iterator[Mention]:
             block=_block(actor),
             actor=actor,
             roles=tuple(role for role in claims.roles if role.holder.key == key),
-            context=parties if actor.kind is ActorKind.PERSON and not actor.party else (),
+            context=tuple(sorted(camps)) if actor.kind is ActorKind.PERSON else (),
+            captors=_distinct([*holders, *(release.by for release in releases)]),
+            freed_to=_distinct([release.to for release in releases]),
         )
+
+
+def _distinct(parties: Sequence[Actor | None]) -> tuple[Actor, ...]:
+    return tuple(dict.fromkeys(party for party in parties if party))
 
 
 def _block(actor: Actor) -> str:
@@ -40,101 +50,79 @@ def _block(actor: Actor) -> str:
     return actor.key
 
 
-@dataclass
-class _Person:
-    mentions: list[Mention]
-    spellings: set[str]
-    camp: str | None
-    context: set[str]
-
-    @property
-    def titles(self) -> set[str]:
-        return {role.title.lower() for mention in self.mentions for role in mention.roles if role.title}
-
-    def absorb(self, other: "_Person") -> None:
-        self.mentions += other.mentions
-        self.spellings |= other.spellings
-        self.context |= other.context
-
-    def may_be(self, other: "_Person") -> bool:
-        if self.camp and other.camp and self.camp != other.camp:
-            return False
-        (name,) = other.spellings
-        parts = names.words(name)
-        agrees = bool(self.context & other.context)
-        if any(names.words(spelling) == parts for spelling in self.spellings):
-            return agrees or len(parts) > 1
-        if len(parts) == 1:
-            return agrees and any(names.same_word(parts[0], names.words(full)[-1]) for full in self.spellings)
-        return agrees and any(names.variants(name, spelling) for spelling in self.spellings)
-
-
 def group(block: Sequence[Mention], parties: Parties) -> list[list[Mention]]:
-    """Namesakes on different sides stay apart. A surname, or a name without a side, joins the only one who fits."""
-    if _actor(block[0]).kind is not ActorKind.PERSON:
-        return [list(block)]
-    by_key: dict[str, list[Mention]] = defaultdict(list)
-    for mention in block:
-        by_key[mention.key].append(mention)
-    spellings = []
-    for mentions in by_key.values():
-        actor = _actor(mentions[0])
-        camp = parties.camp(actor.party) if actor.party else None
-        context = {name for mention in mentions for name in mention.context}
-        context |= {actor.party.name, camp} if actor.party and camp else set()
-        spellings.append(_Person(mentions, {actor.label}, camp, context))
+    is_of_people = _actor(block[0]).kind is ActorKind.PERSON
+    return people.group(block, parties) if is_of_people else [list(block)]
 
-    def fullest_first(person: _Person) -> tuple[bool, bool, int]:
-        length = len(names.words(min(person.spellings)))
-        return length == 1, person.camp is None, -length
 
-    people: list[_Person] = []
-    for spelling in sorted(spellings, key=fullest_first):
-        fitting = [person for person in people if person.may_be(spelling)]
-        if len(fitting) > 1:
-            # "President Ferrer" is not the president's brother.
-            fitting = [person for person in fitting if person.titles & spelling.titles]
-        if len(fitting) == 1:
-            fitting[0].absorb(spelling)
-        else:
-            people.append(spelling)
-    return [person.mentions for person in people]
+def naming_key(mentions: Sequence[Mention], parties: Parties) -> str:
+    """The key that serves as the id. For a person it has the usual name, and no side that was outvoted."""
+    if _actor(mentions[0]).kind is not ActorKind.PERSON:
+        return min(mentions, key=lambda mention: (_is_bare(_actor(mention)), mention.key)).key
+    name, side = people.usual_name(mentions), SideVote(mentions, parties).party
+
+    def rank(mention: Mention) -> tuple[bool, bool, bool, str]:
+        actor = _actor(mention)
+        return actor.party not in (side, None), actor.label != name, actor.party is None, mention.key
+
+    return min(mentions, key=rank).key
+
+
+def _is_bare(actor: Actor) -> bool:
+    return " " not in actor.label or not actor.party
 
 
 def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], Links], parties: Parties) -> Thing:
     actors = [_actor(mention) for mention in mentions]
-    spellings = {name for actor in actors for name in (actor.label, *actor.aliases)}
-    if party := parties.known.get(actors[0].known or ""):
+    party = parties.known.get(actors[0].known or "")
+    if party:
         return Thing(id=thing_id, kind=ActorKind.PARTY, label=party.label, aliases=party.aliases, known=party.id)
-    label = commonest(a.label for a in actors if " " in a.label) or commonest(a.label for a in actors) or thing_id
-    functions = {role.function for mention in mentions for role in mention.roles}
-    person = actors[0].kind is ActorKind.PERSON
-    ties = {tie for mention in mentions for tie in _ties(mention, links(mention.article)) if tie[1] != thing_id}
+    label = people.usual_name(mentions) or thing_id
+    spellings = {name for actor in actors for name in (actor.label, *actor.aliases)}
+    thing = Thing(id=thing_id, kind=actors[0].kind, label=label, aliases=tuple(sorted(spellings - {label})))
+    if thing.kind is ActorKind.PERSON:
+        return _as_person(thing, mentions, links, parties)
+    ties = _role_ties(thing_id, mentions, links)
     # Bodies merged by a correction may name two parties, and a body has one.
-    parent = commonest(other for tie, other in ties if tie is Tie.PART_OF)
-    return Thing(
-        id=thing_id,
-        kind=actors[0].kind,
-        label=label,
-        aliases=tuple(sorted(spellings - {label})),
-        spokesperson=person and Function.SPOKESPERSON in functions,
-        negotiator=person and Function.NEGOTIATOR in functions,
-        ties=tuple(sorted((tie, other) for tie, other in ties if tie is not Tie.PART_OF or other == parent)),
-        history=tuple(_history(mentions, links)) if person else (),
+    parent = commonest(actor.party.key for actor in actors if actor.party)
+    if parent:
+        ties.add((Tie.PART_OF if thing.kind is ActorKind.BODY else Tie.AFFILIATION, _linked(parent, mentions, links)))
+    return replace(thing, ties=tuple(sorted(ties)))
+
+
+def _as_person(thing: Thing, mentions: Sequence[Mention], links: Callable[[str], Links], parties: Parties) -> Thing:
+    side = SideVote(mentions, parties)
+    functions = {role.function for mention in mentions for role in mention.roles}
+    believed = [replace(each, roles=tuple(filterfalse(side.outvotes, each.roles))) for each in mentions]
+    ties = _role_ties(thing.id, believed, links)
+    if side.party:
+        ties.add((Tie.AFFILIATION, _linked(side.party.key, mentions, links)))
+    return replace(
+        thing,
+        spokesperson=Function.SPOKESPERSON in functions,
+        negotiator=Function.NEGOTIATOR in functions,
+        ties=tuple(sorted(ties)),
+        history=tuple(_history(believed, links)),
     )
 
 
-def _ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
-    actor = _actor(mention)
-    if actor.party:
-        yield Tie.PART_OF if actor.kind is ActorKind.BODY else Tie.AFFILIATION, links[actor.party.key]
-    for role in mention.roles:
-        if role.former:
-            continue
-        if role.principal and role.function in _SHORTCUTS and role.principal.key in links:
-            yield _SHORTCUTS[role.function], links[role.principal.key]
-        if role.delegation:
-            yield Tie.MEMBER_OF, links[role.delegation.key]
+def _linked(key: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> str:
+    """The thing that a key stands for, in the first of these articles that has it."""
+    return next(links(mention.article)[key] for mention in mentions if key in links(mention.article))
+
+
+def _role_ties(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> set[tuple[Tie, str]]:
+    ties = set()
+    for mention in mentions:
+        for role in mention.roles:
+            if role.former:
+                continue
+            linked = links(mention.article)
+            if role.principal and role.function in _SHORTCUTS and role.principal.key in linked:
+                ties.add((_SHORTCUTS[role.function], linked[role.principal.key]))
+            if role.delegation:
+                ties.add((Tie.MEMBER_OF, linked[role.delegation.key]))
+    return {(tie, other) for tie, other in ties if other != thing_id}
 
 
 def _history(mentions: Sequence[Mention], links: Callable[[str], Links]) -> Iterator[Tenure]:

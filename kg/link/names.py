@@ -4,14 +4,18 @@ import re
 from functools import lru_cache
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA
 
 from kg.records import slug
 
-_PARTICLES = frozenset({"al", "el", "ul", "bin", "ben", "de", "van", "von", "jr", "sr"})
+_PARTICLES = frozenset({"al", "el", "ul", "bin", "ben", "de", "van", "von", "jr", "sr", "iii"})
 _FILLERS = frozenset({"of", "the", "for", "and", "affairs"})
 _SOUNDS = (("ph", "f"), ("x", "ks"), ("q", "k"), ("ce", "se"), ("c", "k"), ("dj", "j"), ("w", "v"), ("z", "s"))
+_RARER_SOUNDS = (("sch", "sh"), ("cz", "ch"), ("gh", "q"))
 _FINAL_A = ("a", "ah", "eh")
 _ALIKE = 66
+# Transliteration turns Usama into Osama and Imad into Emad, but not Anna into Inna.
+_FIRST_VOWELS = str.maketrans("uiy", "oee")
 _REMEMBERED = 2**13
 
 
@@ -36,7 +40,14 @@ def skeleton(word: str) -> str:
 
 
 def surname_key(name: str) -> str:
-    return skeleton(words(name)[-1])
+    """Its last consonants, in any order: a double surname may be one word or two, and letters get transposed."""
+    consonants = skeleton(_blurred(words(name)[-1]).replace("g", "k"))
+    return "".join(sorted(consonants[-4:]))
+
+
+def initials(name: str) -> set[str]:
+    """The first sounds of the given names. Variants of a name have one in common."""
+    return {outline(word)[:1] for word in words(name)[:-1] or words(name)}
 
 
 def body_key(name: str) -> str:
@@ -46,8 +57,7 @@ def body_key(name: str) -> str:
 
 
 def same_word(one: str, other: str) -> bool:
-    # A final "a" tells Maria from Mario, and Ivanova from Ivanov.
-    if one.endswith(_FINAL_A) != other.endswith(_FINAL_A) or outline(one)[:1] != outline(other)[:1]:
+    if not _same_ends(one, other):
         return False
     # Two consonants say too little alone: John is not Jane.
     sound = skeleton if len(skeleton(one)) > 2 else outline
@@ -57,7 +67,7 @@ def same_word(one: str, other: str) -> bool:
 def variants(one: str, other: str) -> bool:
     """Whether two full names differ only in spelling, in spacing, or by given names that one leaves out."""
     short, long = sorted((words(one), words(other)), key=len)
-    if "".join(short) == "".join(long):
+    if "".join(short) == "".join(long) or (sorted(short), short[-1]) == (sorted(long), long[-1]):
         return True
     if len(short) == 1 < len(long) or not same_word(short[-1], long[-1]):
         return False
@@ -66,3 +76,50 @@ def variants(one: str, other: str) -> bool:
     rest = iter(long[1:-1])
     in_order = all(any(same_word(word, candidate) for candidate in rest) for word in short[1:-1])
     return (same_word(short[0], long[0]) and in_order) or same_word("".join(short[:-1]), "".join(long[:-1]))
+
+
+def loose_variants(one: str, other: str) -> bool:
+    """Whether the first and last names are alike but for a short form, a slip of the pen or another language's vowels."""
+    ours, theirs = words(one), words(other)
+    if min(len(ours), len(theirs)) < 2:
+        return False
+    if same_word(ours[0], theirs[0]):
+        return ours[1:-1] == theirs[1:-1] and _nearly(ours[-1], theirs[-1])
+    return same_word(ours[-1], theirs[-1]) and (_nearly(ours[0], theirs[0]) or _shortened(ours[0], theirs[0]))
+
+
+def ends_with(name: str, surname: str) -> bool:
+    (word,) = words(surname)
+    last = words(name)[-1]
+    return same_word(last, word) or _mistyped(last, word) or "".join(words(name)[-2:]) == word
+
+
+def _same_ends(one: str, other: str) -> bool:
+    # A final "a" tells Maria from Mario, and Ivanova from Ivanov.
+    if one.endswith(_FINAL_A) != other.endswith(_FINAL_A):
+        return False
+    if outline(one)[:1] == outline(other)[:1] == "a":
+        return one[0].translate(_FIRST_VOWELS) == other[0].translate(_FIRST_VOWELS)
+    return outline(one)[:1] == outline(other)[:1]
+
+
+def _blurred(word: str) -> str:
+    for spelling, sound in _RARER_SOUNDS:
+        word = word.replace(spelling, sound)
+    return word
+
+
+def _nearly(one: str, other: str) -> bool:
+    same_consonants = len(skeleton(one)) > 3 and skeleton(one) == skeleton(other) and _same_ends(one, other)
+    return same_consonants or same_word(_blurred(one), _blurred(other)) or _mistyped(one, other)
+
+
+def _mistyped(one: str, other: str) -> bool:
+    """Two letters are transposed, in a word that is long enough for that to be no other name."""
+    ours, theirs = outline(one), outline(other)
+    return len(one) > 5 and sorted(ours) == sorted(theirs) and OSA.distance(ours, theirs) == 1
+
+
+def _shortened(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return len(short) > 2 and long.startswith(short) and _same_ends(short, long)

@@ -53,7 +53,10 @@ class Mention:
     actor: Actor | None = None
     roles: tuple[Role, ...] = ()
     context: tuple[str, ...] = ()
-    """Of a person without a side: the parties in the article."""
+    """Of a person: the camps in the article."""
+    captors: tuple[Actor, ...] = ()
+    """Of a named captive: the parties that hold or free them."""
+    freed_to: tuple[Actor, ...] = ()
     event: Event | None = None
     release: Release | None = None
     captivity: Captivity | None = None

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 import pytest
-from reports import COLOMBIA, CUBA, ELN, PERU, event, grouped, person, report, role, things
+from reports import COLOMBIA, CUBA, ELN, PERU, event, freed, grouped, held, person, report, role, things
 
-from kg.records import Actor, ActorKind
+from kg.records import Actor, ActorKind, Tie
 
 
 def people(*actors):
-    return grouped("person", *(report("abc"[n], None, role(actor, actor.party)) for n, actor in enumerate(actors)))
+    return grouped("person", *(report("abcdefgh"[n], None, role(actor, actor.party)) for n, actor in enumerate(actors)))
 
 
 @pytest.mark.parametrize(
@@ -21,10 +21,25 @@ def people(*actors):
         ("Karim Abdel-Wahid", "Karim Abdulwahid"),
         ("Yahya Daniyeh", "Yehya Daniya"),
         ("Gul Mohammad Nasir Wardaki", "Nasir Wardaki"),
+        ("Usama Nouri", "Osama Nouri"),
+        ("Karim Mir-Dastani", "Karim Mirdastani"),
+    ],
+)
+def test_spellings_merge(one, other):
+    assert people(person(one, ELN), person(other, ELN)) == ["ab"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Volodymyr Marlenko", "Vladimir Marlenko"),
+        ("Steven Roca", "Steve Roca"),
+        ("Viktor Dubrovsky", "Viktor Dubrovksy"),
+        ("Karim Naghavi", "Karim Naqavi"),
         ("Tomás Arriaga", "Arriaga"),
     ],
 )
-def test_spellings_merge_on_one_side_and_not_across_sides(one, other):
+def test_looser_forms_merge_on_one_side_and_not_across_sides(one, other):
     assert people(person(one, ELN), person(other, ELN)) == ["ab"]
     assert people(person(one, ELN), person(other, COLOMBIA)) == ["a", "b"]
 
@@ -35,6 +50,8 @@ def test_spellings_merge_on_one_side_and_not_across_sides(one, other):
         ("Mario Vega", "Maria Vega"),
         ("Ali Hassan", "Ali Hussein"),
         ("Ana Ferrer", "Ines Ferrer"),
+        ("Anna Marlenko", "Inna Marlenko"),
+        ("Daniel Roca", "Daniela Roca"),
         ("John Roca", "Joan Roca"),
         ("Ahmed Nouri", "Mahmoud Nouri"),
     ],
@@ -43,13 +60,44 @@ def test_other_names_stay_apart(one, other):
     assert people(person(one, ELN), person(other, ELN)) == ["a", "b"]
 
 
-def test_a_name_without_a_side_joins_only_if_one_namesake_fits():
-    assert people(person("Ana Ferrer", ELN), person("Ana Ferrer")) == ["ab"]
-    assert people(person("Ana Ferrer", ELN), person("Ana Ferrer", PERU), person("Ana Ferrer")) == ["a", "b", "c"]
+def only_person(*claims):
+    ((thing, _),) = things("person", *(report(f"r{n}", None, claim) for n, claim in enumerate(claims)))
+    return thing
 
 
-def test_a_variant_with_no_context_in_common_stays_apart():
-    assert people(person("Sergei Dubrovsky", ELN), person("Sergey Dubrovskiy")) == ["a", "b"]
+def test_a_stray_side_and_its_roles_are_outvoted():
+    def president(party):
+        return role(person("Ana Ferrer", party), party, "leader", "president")
+
+    thing = only_person(president(PERU), president(PERU), president(COLOMBIA), role(person("Ana Ferrer")))
+    assert thing.id == "person/ana-ferrer--peru"
+    assert thing.ties == ((Tie.AFFILIATION, "party/peru"), (Tie.LEADS, "party/peru"))
+    assert {tenure.principal for tenure in thing.history} == {"party/peru", None}
+
+
+def test_inferred_sides_split_nobody_and_count_for_less():
+    inferred = role(person("Ana Ferrer", ELN), ELN, inferred=True)
+    stated = role(person("Ana Ferrer", PERU), PERU)
+    assert (Tie.AFFILIATION, "party/peru") in only_person(*[inferred] * 4, *[stated] * 3).ties
+
+
+def test_namesakes_who_are_each_well_attested_stay_two():
+    one, other = person("Ana Ferrer", ELN), person("Ana Ferrer", PERU)
+    assert people(*[one] * 3, *[other] * 3) == ["abc", "def"]
+    assert people(*[one] * 3, *[other] * 3, person("Ana Ferrer")) == ["abc", "def", "g"]
+
+
+def test_a_captive_is_not_on_the_side_of_the_captor():
+    misread = held(1, ELN, named=(person("Ana Ferrer", ELN),))
+    release = freed(1, ELN, PERU, named=(person("Ana Ferrer"),))
+    assert only_person(misread).ties == ()
+    assert only_person(misread, release, release).ties == ((Tie.AFFILIATION, "party/peru"),)
+
+
+def test_a_surname_joins_the_bearer_who_dominates():
+    raul, ines, bare = (person(name, CUBA) for name in ("Raul Ibarra", "Ines Ibarra", "Ibarra"))
+    assert people(raul, ines, bare) == ["a", "b", "c"]
+    assert people(raul, raul, raul, ines, bare) == ["abce", "d"]
 
 
 def test_anonymous_sources_are_no_shared_thing():
