@@ -1,11 +1,12 @@
 import pytest
 from rdflib import RDF, RDFS, SKOS, Graph, URIRef
-from reports import freed, put, report
+from reports import event, freed, put, report
 from support import SEEDS, SWAP, TALKS
 
 from kg import Article, Store
 from kg.gazetteer import known_parties
 from kg.rdf import PL
+from kg.records import Stage
 from kg.resources import ONTOLOGY
 
 # Wordings that the sample reports happen to lack.
@@ -21,6 +22,12 @@ RIVAL = [
 ]
 # What only a language model reads.
 BY_A_MODEL = report("model", "2020-01-02", freed(9, bodies=True), freed(900, over_many_swaps=True, recalled=True))
+A_LIFE = report(
+    "life",
+    "2020-01-02",
+    event("agreement", "offered", topic="peace", stage=Stage.SOUGHT),
+    *(event("agreement", "agreed", topic="peace", stage=stage, on="2020-01-02") for stage in list(Stage)[1:]),
+)
 
 
 def terms(graph):
@@ -35,7 +42,7 @@ def ontology():
 def test_the_ontology_has_exactly_the_terms_that_are_emitted(ontology, tmp_path):
     with Store(tmp_path) as store:
         store.build(SEEDS, Article(**SWAP), Article(**TALKS), Article(text=RARE), *RIVAL)
-        put(store, BY_A_MODEL)
+        put(store, A_LIFE, BY_A_MODEL)
         emitted = terms(store.query("CONSTRUCT WHERE { ?s ?p ?o }").graph)
     assert emitted == {term for term in ontology.subjects(RDF.type) if term in PL}
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from kg.link import actors, events, exchanges
+from kg.link import actors, agreements, events, exchanges, talks
 from kg.link.corrections import ActiveCorrections, regroup
 from kg.link.corrections.active import lone_key
 from kg.link.corrections.groups import Group
-from kg.records import Article, Claims, Links, Mention, Placement, Thing
+from kg.records import Article, Claims, EventKind, Links, Mention, Placement, Thing
 
 __all__ = ["ActiveCorrections", "describe", "mentions_in", "place"]
 
@@ -45,8 +45,10 @@ def place(mentions: Iterable[Mention], corrections: ActiveCorrections) -> Iterat
             groups += map(Group, found.groups)
             groups += (Group([mention], is_a_thing=False) for mention in block if mention.local not in linked)
             about |= found.about
+        elif _is_of_talks(block[0]):
+            groups += map(Group, talks.group(block))
         else:
-            groups += map(Group, events.group(block))
+            groups += map(Group, agreements.group(block))
     for group in regroup(groups, corrections):
         thing_id = _id(group, corrections)
         yield from (Placement(m, thing_id, bool(thing_id) and m.local in about) for m in group.mentions)
@@ -76,7 +78,13 @@ def describe(
         return actors.describe(thing_id, ordered, links, corrections.parties)
     if ordered[0].setting:
         return exchanges.describe(thing_id, ordered, links, corrections.relations, as_of)
-    return events.describe(thing_id, ordered, links)
+    if _is_of_talks(ordered[0]):
+        return talks.describe(thing_id, ordered, links)
+    return agreements.describe(thing_id, ordered, links)
+
+
+def _is_of_talks(mention: Mention) -> bool:
+    return events.event_of(mention).kind is EventKind.TALKS
 
 
 def _ordered(mentions: Iterable[Mention]) -> list[Mention]:

@@ -1,20 +1,13 @@
-"""One node for each agreement and round of talks, told apart by sides, subject, place and time."""
+"""What agreements and talks have in common: their sides, their date and their ties."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from itertools import combinations, product
 
 from kg.link.parties import Parties
-from kg.link.postings import Postings
-from kg.records import Article, Claims, Event, EventKind, Links, Mention, Stage, Status, Thing, Tie, When
-from kg.records.days import Span, gap, span, stretches
+from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie, When
 from kg.records.vote import commonest
 
-# Reports between the same sides that lie no more days apart than this are about one event.
-_GAP = {EventKind.AGREEMENT: 14, EventKind.TALKS: 30}
-# Stated dates further apart than this are two signings, or two rounds.
-_STATED_GAP = {EventKind.AGREEMENT: 3, EventKind.TALKS: 7}
-_MONTH = 31
 FURTHEST_FIRST = [
     Status.COMPLETED,
     Status.HELD,
@@ -24,7 +17,8 @@ FURTHEST_FIRST = [
     Status.OFFERED,
     Status.DEMANDED,
 ]
-_AGREEMENTS = {"ceasefire": "ceasefire", "prisoner": "prisoner agreement", "peace": "peace agreement"}
+# Somebody is a party if they are named at least this share as often as the party that is named most.
+_PARTY_SHARE = 0.25
 
 
 def camps_of(event: Event, parties: Parties) -> list[str]:
@@ -37,94 +31,80 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
         if event.kind is EventKind.EXCHANGE:
             continue
         camps = camps_of(event, parties)
-        block = f"{event.kind}/{'--'.join(camps)}"
         talks = (
             other.id
             for other in claims.events
             if (event.kind, other.kind) == (EventKind.AGREEMENT, EventKind.TALKS)
             and camps_of(other, parties) == camps
-            and (_date(other) == _date(event) or other.evidence == event.evidence)
+            and (_same_date(other, event) or other.evidence == event.evidence)
         )
         yield Mention(
             article=article.id,
             published=article.date,
             local=event.id,
-            key=f"{block}--{event.id[:10]}",
-            block=block,
+            key=f"{event.kind}/{'--'.join(camps)}--{event.id[:10]}",
+            block=f"{event.kind}/{'--'.join(_fronts(event, parties))}",
             event=event,
             related=tuple(talks),
         )
 
 
-@dataclass
-class _Round:
-    days: Span
-    stated: Span | None
-    topic: str | None
-    mentions: list[Mention] = field(default_factory=list)
-
-    def distance(self, event: Event, days: Span) -> int | None:
-        if self.topic and _topic(event) not in (None, self.topic):
-            return None
-        if _date(event) and self.stated:
-            apart = gap(self.stated, days)
-            return apart if apart <= _STATED_GAP[event.kind] else None
-        # A whole year would chain every event in it into one.
-        if self.days[1] - self.days[0] > _MONTH and self.days == self.stated and len(_date(event) or "") != len("YYYY"):
-            return None
-        return apart if (apart := gap(self.days, days)) <= _GAP[event.kind] else None
+def _same_date(one: Event, other: Event) -> bool:
+    return (one.when and one.when.value) == (other.when and other.when.value)
 
 
-def group(block: Sequence[Mention]) -> list[list[Mention]]:
-    """Stated dates found the events, and other reports join the nearest. An undated article's stay together."""
-    undated: dict[str, list[Mention]] = defaultdict(list)
-    dated: list[tuple[Span, Mention]] = []
-    for mention in block:
-        if days := span(_date(_event(mention)) or mention.published):
-            dated.append((days, mention))
-        else:
-            undated[mention.article].append(mention)
-
-    def surest_first(pair: tuple[Span, Mention]) -> tuple[bool, int, bool, Span]:
-        days, event = pair[0], _event(pair[1])
-        return _date(event) is None, (days[1] - days[0]) // 27, _topic(event) is None, days
-
-    rounds: list[_Round] = []
-    calendar = Postings()
-    for days, mention in sorted(dated, key=surest_first):
-        event = _event(mention)
-        in_reach = calendar.under(stretches(days, _GAP[event.kind]))
-        near = [(apart, n) for n in in_reach if (apart := rounds[n].distance(event, days)) is not None]
-        if not near or (days[1] - days[0] > _MONTH and len(near) > 1):
-            rounds.append(_Round(days, days if _date(event) else None, _topic(event)))
-            near = [(0, len(rounds) - 1)]
-        position = min(near)[1]
-        found = rounds[position]
-        found.mentions.append(mention)
-        found.topic = found.topic or _topic(event)
-        if days[0] == days[1]:
-            found.days = min(found.days[0], days[0]), max(found.days[1], days[1])
-        calendar.file(position, stretches(found.days))
-    return [*(each.mentions for each in rounds), *undated.values()]
+def _fronts(event: Event, parties: Parties) -> list[str]:
+    """The two sides that face each other, whichever allies and guarantors a report names beside them."""
+    sides = event.sides if len(event.sides) > 1 else [(party,) for party in event.parties]
+    pairs = [pair for one, other in combinations(sides, 2) for pair in product(one, other)]
+    if not pairs:
+        return camps_of(event, parties)
+    return sorted(parties.fronts(*max(pairs, key=lambda pair: parties.enmity(*pair))))
 
 
 def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> Thing:
-    events = [_event(mention) for mention in mentions]
-    dates = [value for event in events if (value := _date(event))]
-    value = commonest(value for value in dates if len(value) == max(map(len, dates)))
-    wording = commonest(event.when.wording for event in events if event.when and event.when.value == value)
-    topic = commonest(map(_topic, events)) or events[0].topic
-    sides = commonest(" – ".join(sorted(party.label for party in event.parties)) for event in events)
+    """Its label names only the sides, and it has no date: the caller knows which reports give that."""
+    events = [event_of(mention) for mention in mentions]
+    usual = commonest(_sides_label(event) for event in events)
+    parties = _voted_parties(mentions, links, usual)
+    ties = {tie for mention in mentions for tie in related_ties(mention, links(mention.article))}
+    ties -= {(Tie.MEDIATOR, party) for party in parties}
+    ties |= {(Tie.PARTY, party) for party in parties}
     return Thing(
         id=thing_id,
         kind=events[0].kind,
-        label=dated_label(f"{sides} {_AGREEMENTS.get(topic or '', events[0].kind)}", value, mentions),
-        ties=tuple(sorted({tie for mention in mentions for tie in _ties(mention, links(mention.article))})),
+        label=usual or "",
+        ties=tuple(sorted(ties)),
         status=min((event.status for event in events), key=FURTHEST_FIRST.index),
-        topic=topic,
-        when=When(value, wording) if value or wording else None,
         venues=tuple(sorted({event.venue for event in events if event.venue})),
     )
+
+
+def _sides_label(event: Event) -> str:
+    return " – ".join(sorted(party.label for party in event.parties))
+
+
+def _voted_parties(mentions: Sequence[Mention], links: Callable[[str], Links], label: str | None) -> set[str]:
+    """Those in the label, and any others that are named often."""
+    in_label = set()
+    votes: Counter[str] = Counter()
+    for mention in mentions:
+        event, linked = event_of(mention), links(mention.article)
+        named = {linked[party.key] for party in event.parties}
+        votes.update(named)
+        if _sides_label(event) == label:
+            in_label |= named
+    least = _PARTY_SHARE * max(votes.values(), default=0)
+    return in_label | {party for party, count in votes.items() if count >= least}
+
+
+def voted_date(mentions: Sequence[Mention]) -> When | None:
+    """The commonest of the most precise dates that these state."""
+    stated = [when for mention in mentions if (when := event_of(mention).when)]
+    precision = max((len(when.value or "") for when in stated), default=0)
+    value = commonest(when.value for when in stated if len(when.value or "") == precision)
+    wording = commonest(when.wording for when in stated if when.value == value)
+    return When(value, wording) if value or wording else None
 
 
 def dated_label(name: str, value: str | None, mentions: Sequence[Mention]) -> str:
@@ -140,21 +120,6 @@ def related_ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
         yield Tie(links[claim_id].partition("/")[0]), links[claim_id]
 
 
-def _ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
-    yield from ((Tie.PARTY, links[party.key]) for party in _event(mention).parties)
-    yield from related_ties(mention, links)
-
-
-def _topic(event: Event) -> str | None:
-    return None if event.topic == "other" else event.topic
-
-
-def _date(event: Event) -> str | None:
-    """The day on which an agreement was extended or broken is not the agreement's."""
-    is_later = event.stage in (Stage.EXTENDED, Stage.BROKEN)
-    return event.when.value if event.when and not is_later else None
-
-
-def _event(mention: Mention) -> Event:
+def event_of(mention: Mention) -> Event:
     assert mention.event is not None
     return mention.event

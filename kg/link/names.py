@@ -79,7 +79,7 @@ def variants(one: str, other: str) -> bool:
 
 
 def loose_variants(one: str, other: str) -> bool:
-    """Whether the first and last names are alike but for a short form, a slip of the pen or another language's vowels."""
+    """Whether they are alike but for a short form, a slip of the pen or another language's vowels."""
     ours, theirs = words(one), words(other)
     if min(len(ours), len(theirs)) < 2:
         return False

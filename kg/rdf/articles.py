@@ -158,7 +158,7 @@ class _ArticleWriter:
         return self.names.iri(self.links[local]) if local in self.links else None
 
     def _passage_iri(self, passage: Evidence) -> URIRef:
-        return self.names.iri(f"evidence/{self.tag}-{passage.start}-{passage.end}")
+        return self.names.passage(self.article.id, passage)
 
     def _actor_iri(self, actor: Actor) -> URIRef:
         if actor.kind is ActorKind.ANONYMOUS:

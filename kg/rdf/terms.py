@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from rdflib import Literal, Namespace, URIRef
 
-from kg.records import NODE_TYPES, Function, Quantity, When
+from kg.records import NODE_TYPES, Evidence, Function, Quantity, When, digest
 
 
 class _Vocabulary(Namespace):
@@ -51,7 +51,7 @@ _KINDS = (
     *("article", "evidence", "source"),
     *(claim_type.kind_name() for claim_type in NODE_TYPES.values()),
     *("party", "body", "person", "delegation", "place", "exchange", "agreement", "talks"),
-    *("ledger", "figure", "tenure"),
+    *("ledger", "figure", "tenure", "step"),
 )
 _REMEMBERED = 2**12
 _DATE_TYPES = {len("YYYY"): XSD.gYear, len("YYYY-MM"): XSD.gYearMonth, len("YYYY-MM-DD"): XSD.date}
@@ -68,6 +68,9 @@ class Names:
 
     def id(self, iri: str) -> str | None:
         return _id(self.base, iri)
+
+    def passage(self, article_id: str, passage: Evidence) -> URIRef:
+        return self.iri(f"evidence/{digest(article_id, length=12)}-{passage.start}-{passage.end}")
 
     def graph(self, node_id: str) -> URIRef:
         return URIRef(f"{self.base}graph/{self.iri(node_id)[len(self.base) :]}")

@@ -70,6 +70,7 @@ def thing_graphs(thing: Thing, names: Names) -> Graphs:
     for place, label in venues.items():
         graph += triples(place, (RDF.type, SCHEMA.Place), (RDFS.label, label))
     graph += _history(thing, names)
+    graph += _life(thing, names)
     if thing.ledger:
         graph += ledger_triples(names.iri(thing.id), thing.ledger, names)
     return {names.graph(thing.id): graph}
@@ -93,6 +94,20 @@ def _history(thing: Thing, names: Names) -> Iterator[Triple]:
             (PL.latest, date_literal(last[1].isoformat()) if last else None),
             (PL.former, tenure.former),
             *((PL.basis, names.iri(f"role/{role}")) for role in tenure.roles),
+        )
+
+
+def _life(thing: Thing, names: Names) -> Iterator[Triple]:
+    for number, step in enumerate(thing.steps, 1):
+        node = names.iri(f"step/{thing.id.partition('/')[2]}--{number}")
+        yield names.iri(thing.id), PL.step, node
+        yield from triples(
+            node,
+            (RDF.type, PL.Step),
+            (RDFS.label, f"{thing.label}: {step.stage}"),
+            (PL.stage, concept(step.stage)),
+            *dated(step.when),
+            (PL.evidence, names.passage(step.article, step.evidence)),
         )
 
 

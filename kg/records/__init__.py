@@ -20,7 +20,7 @@ from kg.records.claims import (
 from kg.records.dates import When
 from kg.records.fields import Field, fields_of
 from kg.records.keys import digest, slug
-from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Tenure, Thing, Tie, anchor
+from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Step, Tenure, Thing, Tie, anchor
 from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Stage, Status
 
 __all__ = [
@@ -51,6 +51,7 @@ __all__ = [
     "Stage",
     "Statement",
     "Status",
+    "Step",
     "Tenure",
     "Thing",
     "Tie",

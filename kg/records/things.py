@@ -8,7 +8,7 @@ from kg.records.actors import Actor, ActorKind
 from kg.records.claims import Captivity, Event, Objection, Release, Role
 from kg.records.dates import When
 from kg.records.ledger import Ledger
-from kg.records.values import EventKind, Function, Status
+from kg.records.values import EventKind, Evidence, Function, Stage, Status
 
 Links = Mapping[str, str]
 """For one article: the id of the shared thing that each actor's key, or each claim's id, stands for."""
@@ -106,6 +106,18 @@ class Tenure:
     roles: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One step in the life of an agreement, with the sentence that tells it best."""
+
+    stage: Stage
+    when: When | None
+    article: str
+    published: str | None
+    claim: str
+    evidence: Evidence
+
+
 class Tie(StrEnum):
     PART_OF = "part of"
     AFFILIATION = "affiliation"
@@ -138,4 +150,5 @@ class Thing:
     when: When | None = None
     venues: tuple[str, ...] = ()
     history: tuple[Tenure, ...] = ()
+    steps: tuple[Step, ...] = ()
     ledger: Ledger | None = None

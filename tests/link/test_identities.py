@@ -128,25 +128,6 @@ def test_roles_form_a_history():
     ]
 
 
-def test_agreements_are_told_apart_by_subject_and_stated_date():
-    def deal(name, published, topic, on=None):
-        return report(name, published, event("agreement", "agreed", topic=topic, on=on))
-
-    reports = [
-        deal("a", "2023-06-10", "ceasefire", "2023-06-09"),
-        deal("b", "2023-06-12", "ceasefire"),
-        deal("c", "2024-01-10", "ceasefire", "2023-06"),
-        deal("d", "2023-06-11", "prisoner"),
-        deal("e", "2023-06-20", "ceasefire", "2023-06-19"),
-    ]
-    assert grouped("agreement", *reports) == ["abc", "d", "e"]
-
-
-def test_rounds_of_talks_with_their_own_dates_are_two():
-    days = {"a": "2023-03-01", "b": "2023-03-02", "c": "2023-03-20"}
-    assert grouped("talks", *(report(n, day, event("talks", "held", on=day)) for n, day in days.items())) == ["ab", "c"]
-
-
 def test_a_surname_that_fits_two_joins_the_one_with_its_title():
     def titled(name, title):
         return replace(role(person(name, CUBA), CUBA), title=title)

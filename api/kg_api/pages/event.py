@@ -5,7 +5,7 @@ from itertools import groupby
 from fastapi import Request, Response
 
 from kg.interface.web import Backend
-from kg.records import Tie
+from kg.records import EventKind, Tie
 from kg_api.pages import data
 from kg_api.pages.lists import Listing, in_order
 from kg_api.pages.rendering import page
@@ -25,10 +25,13 @@ def show(request: Request, backend: Backend, event_id: str, number: int) -> Resp
         shown = reports[(number - 1) * _REPORTS_ON_A_PAGE : number * _REPORTS_ON_A_PAGE]
         outcomes = view.outcomes(event_id)[:_OUTCOMES]
         related = view.summaries([*(ref.id for ref in found[0].ties[Tie.TALKS]), *outcomes])
+        life = view.life(event_id) if found[0].kind == EventKind.AGREEMENT else ()
+        cited = [*(report[0].article for report in shown), *(step.article for step in life)]
         context = {
             "event": found[0],
             "reports": Listing("articles", shown, len(reports), number, _REPORTS_ON_A_PAGE),
-            "sources": view.bylines([report[0].article for report in shown]),
+            "sources": view.bylines(cited),
+            "life": life,
             "related": in_order(related),
         }
     return page(request, "event", context)

@@ -120,6 +120,7 @@ class Talks(Event):
 class Agreement(Event):
     """An agreement between adversaries. Its status is `agreed` once it is reached."""
 
+    aliases: Annotated[list[str], From(SKOS.altLabel)] = Field([], description="The names that reports give it.")
     topic: Annotated[str | None, From(PL.topic)] = None
     talks: Annotated[list[Link], From(PL.talks)] = []
     exchanges: Annotated[list[Link], From(PL.agreement, backwards=True)] = []

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from kg.export import graphs
 from kg.export.writers import rdf
 from kg.rdf import PL, RDF
-from kg.records import Claim, Mention
+from kg.records import Claim, Mention, Step
 from kg.records.corrections import Correction
 from kg.records.ledger import Ledger
 from kg.store.contents import Contents
@@ -84,6 +84,9 @@ class View:
 
     def mentions(self, thing_id: str) -> list[Mention]:
         return self._mentions.of_thing(thing_id)
+
+    def life(self, agreement_id: str) -> Sequence[Step]:
+        return self._contents.projection.describe(agreement_id).steps
 
     def outcomes(self, event_id: str) -> list[str]:
         """The agreements and exchanges that came of these talks, or of this agreement."""
