@@ -120,7 +120,7 @@ def test_a_bad_answer_is_asked_for_once_more_and_never_stored(model, store, caus
     assert (store.build(ARTICLES[0]).added, len(model.requests)) == (1, 4)
 
 
-def test_what_a_server_does_not_support_is_given_up_once(model, store):
+def test_what_a_server_does_not_support_is_given_up_once(model, store, caplog):
     def strict(request):
         if "temperature" in request:
             return error(400, "temperature does not support 0 with this model")
@@ -129,6 +129,8 @@ def test_what_a_server_does_not_support_is_given_up_once(model, store):
     model.usual = strict
     assert store.build(*ARTICLES[:3]).added == 3
     assert len(model.requests) == 3 + 3
+    assert "refused the answer's schema" in caplog.text
+    assert "refused JSON mode" in caplog.text
 
 
 def test_the_key_is_not_stored_even_if_the_server_repeats_it(model, store, tmp_path):
@@ -155,3 +157,49 @@ def test_a_wrong_setting_is_named(model, store, monkeypatch, name, value):
         store.build(ARTICLES[0])
     assert KEY not in str(refused.value)
     assert model.requests == []
+
+
+def test_a_403_after_an_answer_fails_its_article_alone(model, store):
+    model.script = [completion(), error(403, "Not allowed")]
+    report = store.build(*ARTICLES)
+    assert (report.added, report.failed) == (7, 1)
+    assert "403: Not allowed" in str(report.problems[0])
+
+
+@pytest.mark.parametrize("reply", [error(403, "Your input was flagged by moderation"), BAD["refused"]])
+def test_articles_that_are_declined_never_stop_the_run(model, store, reply):
+    model.usual = lambda request: completion() if "Report 7" in json.dumps(request) else reply
+    report = store.build(*ARTICLES)
+    assert (report.added, report.failed) == (1, 7)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "asked"),
+    [
+        (BAD["not JSON"], "not JSON", 10),
+        ("<html>Welcome</html>", "no chat completion", 10),
+        (error(400, "oops"), "400: oops", 5),
+        (error(200, "The service behind is down"), "The service behind is down", 5),
+    ],
+)
+def test_a_server_that_gives_nothing_of_use_is_asked_about_five_articles(
+    model, store, reply, cause, asked, monkeypatch
+):
+    monkeypatch.setenv("KG_LLM_CONCURRENCY", "1")
+    model.usual = reply
+    with pytest.raises(ModelError, match=f"in a row.*{cause}"):
+        store.build(*ARTICLES)
+    assert len(model.requests) == asked
+
+
+def test_a_key_that_is_a_word_of_the_article_stays_in_the_answer(model, monkeypatch):
+    monkeypatch.setenv("KG_LLM_KEY", "prisoners")
+    (found,) = extract_claims(ARTICLES[0], reader="llm")
+    assert len(found["releases"]) == 1
+
+
+@pytest.mark.parametrize("key", ["sk-1234", "e", KEY])
+def test_a_key_of_any_length_is_hidden_in_an_error(model, store, monkeypatch, key):
+    monkeypatch.setenv("KG_LLM_KEY", key)
+    model.usual = error(400, f"bad request for token {key}")
+    assert str(store.build(ARTICLES[0]).problems[0]).endswith("bad request for token [key]")

@@ -1,6 +1,7 @@
 """Asks a chat server. An `InputError` is about one article; a `ModelError` means that none can be read."""
 
 import json
+import logging
 import re
 from contextlib import suppress
 from functools import partial
@@ -18,11 +19,19 @@ from kg.extract.readers.llm.settings import ServerSettings
 from kg.retry import TRANSIENT_STATUSES, RetryPolicy, TransientError
 
 
-class _Unavailable(InputError):
-    """The server gave no reply, however often it was tried."""
+class Unavailable(InputError):
+    """No model replied, however often it was tried. The article is not at fault."""
 
 
-_RETRIES = RetryPolicy(error=_Unavailable, attempts=4, first_pause=1, max_wait=120)
+class _Declined(InputError):
+    """The server works, and will not have this article."""
+
+
+class _NoConnection(TransientError):
+    """Nothing listens at the address."""
+
+
+_RETRIES = RetryPolicy(error=Unavailable, attempts=4, first_pause=1, max_wait=120)
 _FAILURES_IN_A_ROW = 5
 _CONNECT_SECONDS = 10
 _SHORTEST_KEY = 8
@@ -32,6 +41,7 @@ _ABOUT_THE_MODEL = re.compile(
     r"(invalid|unknown|no such) model|model.{0,80}(not found|not exist|not a valid)|model_not_found", re.IGNORECASE
 )
 _ABOUT_THE_KEY = re.compile(r"api.?key", re.IGNORECASE)
+_ABOUT_THE_CONTENT = re.compile(r"moderat|flagged|content.?(filter|policy|management)", re.IGNORECASE)
 
 
 class ChatClient:
@@ -70,26 +80,40 @@ class ChatClient:
         self._http.close()
 
     def _answer(self, question: Question) -> str:
-        with suppress(BadAnswer):
-            return content_of(self._reply(question, again=False))
         try:
-            return content_of(self._reply(question, again=True))
-        except BadAnswer as error:
-            raise BadAnswer(f"{self._without_the_key(str(error))} (asked twice)") from None
-
-    def _reply(self, question: Question, *, again: bool) -> Any:
-        try:
-            reply = _RETRIES.call(self._url, partial(self._send, question, again))
-        except _Unavailable as error:
+            content = self._content(question)
+        except _Declined:
+            # Not counted: such articles come in a row on every later run, which would never get past them.
+            raise
+        except InputError as error:
             with self._lock:
                 self._failures += 1
-            if self._failures >= _FAILURES_IN_A_ROW or "cannot connect" in str(error):
-                raise self.stop(
-                    f"{error}. Its answers so far are kept, and the same command goes on from there."
-                ) from None
-            raise
+            # The retry policy raises its error while it handles that of the last try.
+            if isinstance(error.__context__, _NoConnection):
+                cause = str(error)
+            elif self._failures >= _FAILURES_IN_A_ROW:
+                cause = f"{_FAILURES_IN_A_ROW} requests in a row failed, the last thus: {error}"
+            else:
+                raise
+            raise self.stop(f"{cause}. The answers so far are kept, and the same command goes on from there.") from None
         with self._lock:
-            self._has_replied, self._failures = True, 0
+            self._failures = 0
+        return content if self._may_be_a_word_of(question) else self._without_the_key(content)
+
+    def _content(self, question: Question) -> str:
+        with suppress(BadAnswer):
+            return content_of(self._reply(question, again=False))
+        reply = self._reply(question, again=True)
+        try:
+            return content_of(reply)
+        except BadAnswer as error:
+            kind = _Declined if _is_a_refusal(reply) else BadAnswer
+            raise kind(f"{self._without_the_key(str(error))} (asked twice)") from None
+
+    def _reply(self, question: Question, *, again: bool) -> Any:
+        reply = _RETRIES.call(self._url, partial(self._send, question, again))
+        with self._lock:
+            self._has_replied = True
             self._usage.add(reply)
         return reply
 
@@ -100,8 +124,8 @@ class ChatClient:
         options = self._options | ({"temperature": None} if again else {})
         body = request_body(question, self._settings.model) | options
         response = self._post({name: value for name, value in body.items() if value is not None})
-        reply = self._parsed(response)
-        if response.is_success:
+        reply = _parsed(response.text)
+        if response.is_success and not _is_an_error(reply):
             return reply
         if self._gives_way(response.status_code, str(reply), body):
             return self._send(question, again)
@@ -112,20 +136,13 @@ class ChatClient:
         try:
             return self._http.post(self._url, json=body)
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            raise TransientError(f"cannot connect to {where}: {error}") from None
+            raise _NoConnection(f"cannot connect to {where}: {error}") from None
         except httpx.TimeoutException:
             raise TransientError(
                 f"{where} gave no answer in {self._settings.timeout:g} seconds (KG_LLM_TIMEOUT)"
             ) from None
         except httpx.HTTPError as error:
             raise TransientError(f"{where} broke off: {self._without_the_key(str(error))}") from None
-
-    def _parsed(self, response: httpx.Response) -> Any:
-        text = self._without_the_key(response.text)
-        try:
-            return json.loads(text)
-        except (ValueError, RecursionError):
-            return text
 
     def _gives_way(self, status: int, complaint: str, body: dict[str, Any]) -> bool:
         """Drops or weakens the option of which the server complains, and says whether there was one."""
@@ -137,16 +154,27 @@ class ChatClient:
         elif _ABOUT_THE_FORMAT.search(complaint) and response_format:
             has_a_schema = response_format["type"] == "json_schema"
             self._options["response_format"] = {"type": "json_object"} if has_a_schema else None
+            logging.getLogger(__name__).warning(
+                "The language model's server refused %s, so requests go on without it. More answers may be malformed.",
+                "the answer's schema" if has_a_schema else "JSON mode (response_format)",
+            )
         else:
             return False
         return True
 
     def _failure(self, response: httpx.Response, reply: Any) -> Exception:
         status, settings = response.status_code, self._settings
-        if status in (401, 403) or (status == 400 and _ABOUT_THE_KEY.search(str(reply))):
+        is_about_the_key = status in (400, 403) and _ABOUT_THE_KEY.search(str(reply))
+        is_about_the_content = status in (200, 400, 403) and _ABOUT_THE_CONTENT.search(str(reply))
+        # Once the key has been accepted, a 403 is about what was sent.
+        if status == 401 or is_about_the_key or (status == 403 and not (self._has_replied or is_about_the_content)):
             # Its own words are left out, since some servers repeat a part of the key.
             return self.stop(f"{settings.url} refused the key (HTTP {status}): check KG_LLM_KEY")
-        said = f"{settings.url} answered HTTP {status}: {error_message(reply)}"
+        # Hidden before the message is shortened, which could leave half of the key.
+        message = error_message(_parsed(self._without_the_key(response.text)))
+        said = f"{settings.url} answered HTTP {status}: {self._without_the_key(message)}"
+        if is_about_the_content:
+            return _Declined(said)
         if status in (404, 405) or response.is_redirect or _ABOUT_THE_MODEL.search(str(reply)):
             return self.stop(f"{said}. Check KG_LLM_MODEL ({settings.model}), and that KG_LLM_URL ends in /v1.")
         if status == 402 or "insufficient_quota" in str(reply):
@@ -157,5 +185,34 @@ class ChatClient:
 
     def _without_the_key(self, text: str) -> str:
         key = self._settings.key
-        # Local servers are given stand-ins such as "none", which are also words.
-        return text.replace(key, "[key]") if len(key) >= _SHORTEST_KEY else text
+        if len(key) >= _SHORTEST_KEY:
+            return text.replace(key, "[key]")
+        # A short one may be a part of any word.
+        return re.sub(rf"(?<![\w\[]){re.escape(key)}(?!\w)", "[key]", text) if key else text
+
+    def _may_be_a_word_of(self, question: Question) -> bool:
+        """Local servers are given stand-ins for a key, such as "none" or "anything", which an answer may need."""
+        key = self._settings.key.lower()
+        is_common = len(key) < _SHORTEST_KEY and not (re.search("[a-z]", key) and re.search("[0-9]", key))
+        return is_common or any(key in message["content"].lower() for message in question.messages)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _is_an_error(reply: Any) -> bool:
+    """Gateways send the error of the service behind them with HTTP 200."""
+    return isinstance(reply, dict) and bool(reply.get("error")) and not reply.get("choices")
+
+
+def _is_a_refusal(reply: Any) -> bool:
+    match reply:
+        case {"choices": [{"finish_reason": "content_filter"}, *_]}:
+            return True
+        case {"choices": [{"message": {"refusal": refusal}}, *_]}:
+            return bool(refusal)
+    return False
