@@ -10,7 +10,7 @@ class InputError(ParleyError):
 
 
 class ModelError(ParleyError):
-    """No usable spaCy pipeline is at hand."""
+    """No usable spaCy pipeline or language model is at hand."""
 
 
 class StoreError(ParleyError):

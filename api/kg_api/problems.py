@@ -16,6 +16,7 @@ from kg.errors import (
     BusyError,
     CorrectionError,
     InputError,
+    ModelError,
     NotFoundError,
     ParleyError,
     QueryError,
@@ -27,6 +28,7 @@ from kg_api.dependencies import backend_of
 MEDIA_TYPE = "application/problem+json"
 RETRY = {"Retry-After": "5"}
 _FOLDERS = re.compile(r"(?<!\S)[^\s/\\]*[/\\](?:\S*[/\\])?")  # A path, up to its last name.
+_MODELS_ADDRESS = re.compile(r"(?:^|(?<=: )|the language model at )https?://\S+?(?=:?\s|$)")
 # The first that fits. Any other error means that the store or the pipeline cannot be used until
 # somebody mends it.
 _STATUSES = {
@@ -83,7 +85,9 @@ def _handle(request: Request, error: Exception) -> Response:
 
 
 def _public_message(request: Request, error: ParleyError) -> str:
-    """The error's message, without the address of the store's SPARQL server."""
+    """The error's message, without the address of the store's SPARQL server or of the language model."""
+    if isinstance(error, ModelError):
+        return _MODELS_ADDRESS.sub("the language model", str(error))
     endpoint = backend_of(request).endpoint
     if endpoint is None:
         return str(error)

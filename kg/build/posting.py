@@ -63,7 +63,7 @@ def add_all(
             changed[article.id] = article
             outcomes.append("updated" if stored else "added")
     extracted = []
-    for result in extract_all(changed.values(), extractor, answers):
+    for result in extract_all(changed.values(), extractor, answers, needs_all=True):
         if isinstance(result, Problem):
             raise InputError(str(result))
         article, claims = result
