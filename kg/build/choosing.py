@@ -1,15 +1,14 @@
 """Decides which reader reads, and where its answers come from."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
-from kg.build.answers import Answers
+from kg.build.answers import Answers, AnswersFile
 from kg.errors import ModelError
 from kg.extract.readers import DEFAULT_READER, LLM, check_reader
 from kg.store.base import BaseStore
 
-AnswersFile = str | os.PathLike[str] | None
 _SETTING = "reader"
 
 
@@ -34,5 +33,7 @@ def answers_for(named: str | None, batch: AnswersFile, store: BaseStore | None =
     if choose_reader(named, batch, store) != LLM:
         yield None
         return
-    with closing(Answers(store, batch, any_model=named is None)) as answers:
+    # A run may end with answers and no article, and the next plain build must go on with them.
+    remember = partial(remember_reader, store, LLM) if store else lambda: None
+    with closing(Answers(store, batch, any_model=named is None, before_keeping=remember)) as answers:
         yield answers

@@ -58,6 +58,7 @@ class Build:
     """The executor works ahead, but everything is stored and reported in the order of the input.
 
     It is also the memory that fetching uses, because a note of a fetch must not be stored before its articles.
+    `rules` reads the stored articles that are not worth a language model's answer.
     """
 
     def __init__(
@@ -67,9 +68,10 @@ class Build:
         answers: Answers | None,
         executor: Executor,
         progress: Callable[[BuildReport], None] | None,
+        rules: Extractor,
     ) -> None:
         self._target, self._extractor, self._answers = store, extractor, answers
-        self._executor, self._progress = executor, progress
+        self._executor, self._progress, self._rules = executor, progress, rules
         self._report = BuildReport()
         self._waiting: deque[tuple[Job | None, Callable[[], None]]] = deque()
 
@@ -81,6 +83,7 @@ class Build:
                 self._consider(item, only_relevant)
         while self._waiting:
             self._waiting.popleft()[1]()
+        remember_reader(self._target, self._extractor.reader)  # Also if nothing was stored.
         self._report.warnings += self._answers.leftovers() if self._answers else ()
         self._target.publish()  # Once only: each publishing links the busy names and exchanges again.
         return self._report
@@ -109,17 +112,29 @@ class Build:
     def _consider(self, article: Article, only_relevant: bool) -> None:
         stored = self._target.fingerprint(article.id)
         if stored == fingerprint(self._extractor, article, self._answers):
+            if self._answers:
+                self._answers.keep_from_the_batch(article)
             self._then(self._unchanged)
             return
-        # An article that the store has is kept up to date, whatever it is about.
-        item = relevant(article) if only_relevant and stored is None else article
-        if isinstance(item, Problem):
-            self._then(partial(self._problem, item))
-        else:
+        # An article that the store has is kept up to date, whatever it is about, but no answer is bought for it.
+        must_ask = self._answers is not None and not self._answers.has_all(article)
+        item = relevant(article) if only_relevant and (stored is None or must_ask) else article
+        if not isinstance(item, Problem):
             job = self._executor.submit(article)
-            self._then(partial(self._store, article, job), job)
+            self._then(partial(self._store, article, job, self._extractor, self._answers), job)
+        elif stored is None or self._has_a_models_reading(article):
+            self._then(partial(self._problem, item))
+        elif stored == fingerprint(self._rules, article, None):
+            self._then(self._unchanged)
+        else:
+            job = Job(lambda: True, partial(self._rules.claims, article))
+            self._then(partial(self._store, article, job, self._rules, None))
 
-    def _store(self, article: Article, job: Job) -> None:
+    def _has_a_models_reading(self, article: Article) -> bool:
+        """Of these very words, so that the rules must not replace it."""
+        return self._target.archive.has_answers(article.id) and self._target.article(article.id) == article
+
+    def _store(self, article: Article, job: Job, extractor: Extractor, answers: Answers | None) -> None:
         try:
             claims = job.result()
         except InputError as error:
@@ -130,7 +145,7 @@ class Build:
             # Were it to end the build, no run would ever get past this article.
             cause = f"a fault in Parley ({error!r}). Run again with KG_DEBUG=1 to see where."
             return self._problem(Problem(f"article {article.id}", cause))
-        wanted = fingerprint(self._extractor, article, self._answers)  # Its answers are at hand by now.
+        wanted = fingerprint(extractor, article, answers)  # Its answers are at hand by now.
         if self._target.fingerprint(article.id) == wanted:  # The input held it twice.
             return self._unchanged()
         before = self._target.article(article.id)

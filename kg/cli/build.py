@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Exit, Option
 
+from kg.build.answers import read_batch
 from kg.cli import options
 from kg.cli.console import warn
 from kg.cli.progress import count_articles, with_progress
@@ -45,15 +46,19 @@ def build(
     sources = options.inputs(paths or [], date, publisher, column, day_first)
     if not sources and not refresh and not endpoint:
         raise BadParameter("name the articles to add, or give --refresh or --endpoint")
+    # Both passes take from the file, so only after both is it known which lines are left over.
+    shared = read_batch(answers) if answers and refresh and sources else None
     gc.set_threshold(50_000)  # At Python's default, a twentieth of a build is spent in looking for cycles.
     with Store(store, model=model, base=base, create=bool(sources), endpoint=endpoint, reader=reader) as opened:
-        how: dict[str, Any] = {"workers": workers, "cluster": cluster, "answers": answers}
+        how: dict[str, Any] = {"workers": workers, "cluster": cluster, "answers": shared or answers}
         reports = []
         if refresh:
-            reports.append(with_progress(partial(opened.refresh, **how)))
+            reports.append(with_progress(partial(opened.refresh, only_relevant=only_relevant, **how)))
         if sources:
             total = count_articles(sources) if reader == LLM else None
             reports.append(with_progress(partial(opened.build, *sources, only_relevant=only_relevant, **how), total))
+        for leftover in shared.leftovers() if shared else ():
+            warn(f"warning: {leftover}")
         if endpoint:
             warn(f"The graph is {'in the store' if endpoint == EMBEDDED else f'on {endpoint}'}.")
     # A day's news may well hold nothing relevant.

@@ -29,7 +29,12 @@ AnswersOption = Annotated[
     Option("--answers", metavar="FILE", help="Read with the output of a batch of `kg prompts`, and ask no server."),
 ]
 RelevantOption = Annotated[
-    bool, Option("--only-relevant", help="Skip new articles with no sign of a release, exchange, agreement or talks.")
+    bool,
+    Option(
+        "--only-relevant",
+        help="Skip new articles with no sign of a release, exchange, agreement or talks, "
+        "and ask no language model about stored ones.",
+    ),
 ]
 BaseOption = Annotated[
     str | None,

@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -5,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
+from kg.build.answers import will_do
 from kg.build.extracting import relevant
 from kg.cli import options
 from kg.cli.build import exit_status
@@ -14,6 +16,7 @@ from kg.extract.readers.llm.prompting import questions
 from kg.extract.readers.llm.settings import model_name
 from kg.read import Problem, articles_from
 from kg.records import Article
+from kg.store.layout import Layout
 from kg.store.opening import open_store
 
 _NO_MODEL = "MODEL"
@@ -22,7 +25,11 @@ _NO_MODEL = "MODEL"
 def prompts(
     paths: Annotated[list[str] | None, Argument(help=options.PATHS_HELP)] = None,
     store: Annotated[
-        Path | None, Option(help="Leave out what this store has answers for. With no path, take its articles.")
+        Path | None,
+        Option(
+            envvar="KG_STORE",
+            help="Leave out what the model has answered for this store. With no path, take its articles.",
+        ),
     ] = None,
     only_relevant: options.RelevantOption = False,
     date: options.DateOption = None,
@@ -34,6 +41,8 @@ def prompts(
     sources = options.inputs(paths or [], date, publisher, column, day_first)
     if not sources and store is None:
         raise BadParameter("name the articles, or give --store")
+    if sources and store and store == Path(os.environ.get("KG_STORE", "")) and not Layout(store).archive.exists():
+        store = None  # The first batch comes before the build that makes the store.
     if model_name() is None:
         warn(f"warning: KG_LLM_MODEL is not set, so each request asks for the model {_NO_MODEL!r}")
     printed: set[str] = set()
@@ -51,7 +60,8 @@ def prompts(
                 continue
             read += 1
             for question in questions(item):
-                if question.id not in printed and not (archive and archive.answers(item.id, question.id)):
+                kept = archive.answers(item.id, question.id) if archive else []
+                if question.id not in printed and not any(will_do(model, model_name()) for model, _ in kept):
                     printed.add(question.id)
                     emit(request_line(question, model_name() or _NO_MODEL) + "\n")
     warn(f"{len(printed)} requests for {read} articles; {skipped} skipped, {failed} failed")

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from kg.build.choosing import AnswersFile, answers_for, choose_reader
+from kg.build.answers import AnswersFile
+from kg.build.choosing import answers_for, choose_reader
 from kg.build.extracting import extract_all
 from kg.errors import InputError
 from kg.export.claims import Json, as_json

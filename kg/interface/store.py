@@ -9,8 +9,8 @@ from typing import IO, Any, Self
 from pydantic import TypeAdapter
 from rdflib.query import Result
 
-from kg.build.answers import Answers
-from kg.build.choosing import AnswersFile, answers_for, choose_reader, remember_reader
+from kg.build.answers import Answers, AnswersFile
+from kg.build.choosing import answers_for, choose_reader, remember_reader
 from kg.build.executors import executor_for
 from kg.build.pipeline import Build, BuildReport
 from kg.errors import NotFoundError, StoreError
@@ -122,13 +122,18 @@ class Store:
         self,
         progress: Callable[[BuildReport], None] | None = None,
         *,
+        only_relevant: bool = False,
         workers: int | None = None,
         cluster: str | None = None,
         answers: AnswersFile = None,
     ) -> BuildReport:
-        """Reads the stored articles again, where the reader, the model or the aliases have changed since."""
+        """Reads the stored articles again, where the reader, the model or the aliases have changed since.
+
+        With `only_relevant`, no language model is asked about those on other subjects.
+        """
         with self._reading(answers) as (extractor, found):
-            report = self._build(self._store.archive.articles(), extractor, found, progress, workers, cluster)
+            articles = self._store.archive.articles()
+            report = self._build(articles, extractor, found, progress, workers, cluster, only_relevant)
         remember_reader(self._store, extractor.reader, has_read_all=True)
         return report
 
@@ -143,7 +148,8 @@ class Store:
         only_relevant: bool = False,
     ) -> BuildReport:
         with closing(executor_for(extractor, answers, workers, cluster)) as executor:
-            report = Build(self._store, extractor, answers, executor, progress).run(sources, only_relevant)
+            build = Build(self._store, extractor, answers, executor, progress, self._extractor(DEFAULT_READER))
+            report = build.run(sources, only_relevant)
         stale = (each for each in self.corrections() if each["problem"])
         report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
         return report

@@ -8,7 +8,7 @@ from language_model import completion
 from support import SWAP, write_jsonl
 from typer.testing import CliRunner
 
-from kg import InputError, ModelError, Store, extract_claims
+from kg import Article, InputError, ModelError, Store, extract_claims
 from kg.cli import app
 
 
@@ -88,3 +88,26 @@ def test_a_wrong_file_or_reader_is_refused(wire, tmp_path):
         next(extract_claims(wire, reader="rules", answers=requests))
     with pytest.raises(ModelError, match="no reader"):
         Store(tmp_path, reader="oracle")
+
+
+def test_prompts_leave_out_what_the_named_model_has_answered(model, wire, tmp_path, monkeypatch):
+    monkeypatch.setenv("KG_STORE", str(tmp_path / "store"))
+    for name, release in (("old-4", "old-4-0613"), ("better", "better-2024-08-06")):
+        monkeypatch.setenv("KG_LLM_MODEL", name)
+        lines = [answered(request, completion() | {"model": release}) for request in prompts(wire)]
+        assert len(lines) == 5
+        with Store(tmp_path / "store", reader="llm") as store:
+            store.build(wire, answers=write_jsonl(tmp_path / "output.jsonl", *lines))
+            assert store.refresh().unchanged == 5
+        assert prompts() == model.requests == []
+
+
+def test_a_refresh_and_a_build_share_one_batch(model, wire, tmp_path):
+    folder = tmp_path / "store"
+    with Store(folder) as store:
+        store.build(Article(**SWAP | {"id": "stored"}), Article(text="The bakery opens at six. Its bread is good."))
+    requests = [*prompts("--store", folder, "--only-relevant"), *prompts(wire), {"custom_id": "somebody-elses"}]
+    output = write_jsonl(tmp_path / "output.jsonl", *map(answered, requests))
+    arguments = ["build", wire, "--refresh", "--only-relevant", "--answers", output, "--store", folder]
+    result = CliRunner().invoke(app, list(map(str, arguments)))
+    assert (result.exit_code, re.findall(r"line \d+", result.stderr)) == (0, ["line 7"])

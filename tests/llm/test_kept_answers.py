@@ -8,14 +8,15 @@ from contextlib import closing
 
 import pytest
 from fastapi.testclient import TestClient
-from language_model import ANSWER, EXCHANGE, RELEASE, completion
+from language_model import ANSWER, EXCHANGE, RELEASE, completion, error
 from reports import turtle
 from support import KG, SWAP, until, write_jsonl
 
-from kg import Article, Store
+from kg import Article, ModelError, Store
 from kg_api import Settings, create_app
 
 FIRST, SECOND = Article(**SWAP), Article(**SWAP | {"id": "second"})
+BAKERY = Article(id="bakery", text="The bakery opens at six. Its rye bread is good.")
 BY = {"author": "Ines", "reason": "checked"}
 
 
@@ -155,3 +156,54 @@ def test_workers_read_the_answers_as_one_process_does(model, tmp_path):
             graphs.append(turtle(store))
             assert readers(store) == ["llm"] * 12
     assert graphs[0] == graphs[1]
+
+
+def test_a_refresh_of_the_relevant_leaves_the_others_with_the_rules(model, tmp_path):
+    with Store(tmp_path) as store:
+        store.build(FIRST, BAKERY)
+    with Store(tmp_path, reader="llm") as store:
+        report = store.refresh(only_relevant=True)
+        assert (report.updated, report.unchanged, readers(store)) == (1, 1, ["llm"])
+        store.correct({"action": "party", "label": "Tchamba Dawn", **BY})  # So every article is stale.
+        assert store.refresh(only_relevant=True).updated == 2
+    assert len(model.requests) == 1
+
+
+def test_a_refresh_of_the_relevant_leaves_the_others_with_an_earlier_model(model, tmp_path, monkeypatch):
+    with Store(tmp_path, reader="llm") as store:
+        store.build(BAKERY)
+        monkeypatch.setenv("KG_LLM_MODEL", "a-better-one")
+        assert (store.refresh(only_relevant=True).skipped, len(model.requests)) == (1, 1)
+
+
+def test_the_reader_is_remembered_by_a_run_that_stored_nothing(model, tmp_path):
+    with Store(tmp_path, reader="llm") as store:
+        assert store.build(BAKERY, only_relevant=True).skipped == 1
+        assert store.info()["store"]["reader"] == "llm"
+
+
+def test_the_reader_is_remembered_from_the_first_answer(model, tmp_path, monkeypatch):
+    monkeypatch.setenv("KG_LLM_CONCURRENCY", "1")
+    long = Article(id="long", text=SWAP["text"] + " The families waited at the border." * 500)
+    model.script, model.usual = [error(401, "no"), completion({})], error(402, "Out of credit")
+    with Store(tmp_path, reader="llm") as store:
+        for reader in ("rules", "llm"):
+            with pytest.raises(ModelError):
+                store.build(long)
+            assert store.info()["store"]["reader"] == reader
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "detail"),
+    [
+        (error(503, "loading"), 503, "the language model answered HTTP 503: loading"),
+        (error(401, "no"), 503, "the language model refused the key"),
+        (completion(None, refusal="No."), 422, "article second: the model refused"),
+    ],
+)
+def test_a_server_tells_a_model_that_is_down_from_a_bad_article(model, folder, reply, status, detail):
+    model.usual = reply
+    with Store(folder) as store:
+        http = TestClient(create_app(store, Settings(token="secret")), "http://127.0.0.1")
+        posted = http.post("/api/v1/articles", json=SWAP | {"id": "second"}, headers={"Authorization": "Bearer secret"})
+    assert (posted.status_code, posted.json()["detail"][: len(detail)]) == (status, detail)
