@@ -21,7 +21,10 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _YEAR_NUMBER = re.compile(r"\b(?:19|20)\d\d\b")
 _DAY_NUMBER = re.compile(r"\b(\d\d?)(?:st|nd|rd|th)?\b")
 _UNIT_OF_TIME = re.compile(r"day|night|morning|afternoon|evening|tomorrow|hour|week|month|year|decade")
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_ISO_DAY = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+_ONE_TO_TEN = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {word: value for value, word in enumerate(_ONE_TO_TEN, 1)}
+_NUMBERS |= {"": 1, "a": 1, "an": 1, "the": 1, "eleven": 11, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30}
 _AGO = re.compile(r"\b(?:(\w+)[ -])?(day|week|month|year|decade)s?[ -](?:ago|old)\b")
 # The days in each, and how exact a date it can give.
 _UNITS = {"day": (1, _DAY), "week": (7, _MONTH), "month": (30, _MONTH), "year": (365, _YEAR), "decade": (3652, _YEAR)}
@@ -74,7 +77,9 @@ def _window(value: str | None) -> _Window | None:
 
 
 def _windows(time: Time, article: Article, published: _Window | None) -> list[_Window]:
-    words = time.span.words(article.text).lower()
+    words = re.sub(r"\bmay\b", "", time.span.words(article.text)).lower()  # The month has a capital.
+    if written_out := _ISO_DAY.findall(words):
+        return list(filter(None, map(_window, written_out)))
     today = published.first if published and published.precision == _DAY else None
     relative = list(_relative(words, today)) if today else []
     if today and time.is_news and not relative and not tells_a_time(words):
@@ -89,7 +94,10 @@ def _windows(time: Time, article: Article, published: _Window | None) -> list[_W
         for year in years or _likely_years(month, article, published):
             values.append(f"{year}-{month:02}")
             values += (f"{year}-{month:02}-{int(day):02}" for day in _DAY_NUMBER.findall(words))
-    return list(filter(None, map(_window, values)))
+    windows = list(filter(None, map(_window, values)))
+    # "Tuesday, March 12" is in a year in which that day is a Tuesday.
+    on_that_weekday = [each for each in windows if each.precision == _DAY and _WEEKDAYS[each.first.weekday()] in words]
+    return on_that_weekday or windows
 
 
 def _likely_years(month: int, article: Article, published: _Window | None) -> list[str]:
@@ -117,14 +125,9 @@ def _relative(words: str, today: date) -> Iterator[_Window]:
     yield from (_period(today, _STEPS[step], unit) for step, unit in _STEP.findall(words))
     for count, unit in _AGO.findall(words):
         days, precision = _UNITS[unit]
-        back = _number(count) * days
-        yield counted(-back - days // 2, -back + days // 2, precision)
-
-
-def _number(word: str) -> int:
-    if word in _NUMBERS:
-        return _NUMBERS.index(word) + 1
-    return int(word) if re.fullmatch(r"[0-9]{1,2}", word) else 1
+        number = int(count) if re.fullmatch(r"[0-9]{1,2}", count) else _NUMBERS.get(count)
+        if number:
+            yield counted(-number * days - days // 2, -number * days + days // 2, precision)
 
 
 def _period(today: date, step: int, unit: str) -> _Window:

@@ -146,6 +146,9 @@ def parse_answer(content: str) -> Answer:
     """One bad item costs only itself. An answer with nothing sound must not pass for "no claims"."""
     answer = Answer()
     for name, entries in _lists(content).items():
+        if name not in LISTS:
+            answer.malformed.append(f"{name}: no such list was asked for")
+            continue
         for position, entry in enumerate(entries, 1):
             try:
                 answer.items.append((position, LISTS[name].model_validate(entry)))
@@ -173,6 +176,9 @@ def _lists(content: str) -> dict[str, list[Any]]:
     for name, entries in lists.items():
         if not isinstance(entries, list):
             raise BadAnswer(f"the model's answer is malformed ({name} is no list)")
+    lists |= {
+        name: entries for name, entries in given.items() if entries and isinstance(entries, list) and name not in LISTS
+    }
     if sum(map(len, lists.values())) > _MOST_ITEMS:
         raise BadAnswer(f"the model's answer has more than {_MOST_ITEMS} items")
     return lists

@@ -11,6 +11,7 @@ from kg.extract.entities import Document
 from kg.extract.grounding import NotInText
 from kg.extract.nlp.referent import Referent
 from kg.extract.readers.llm import answer
+from kg.extract.readers.llm.counts import find_count
 from kg.extract.readers.llm.names import Names
 from kg.extract.readers.llm.passages import Passages
 from kg.extract.spans import Span, occurrences
@@ -38,7 +39,8 @@ _EVENT_KINDS = {
     answer.Talks: EventKind.TALKS,
 }
 _TEAM = re.compile(r"delegation|negotiating team", re.IGNORECASE)
-_MORE_DIGITS = re.compile(r"\d[,.]\d")
+_ITS_YEAR = re.compile(r",? (of )?((19|20)\d\d|(last|next) year)\b")
+_ANOTHER_TIME = re.compile(r"\bin (\w+ )?(19|20)\d\d\b|\b(years?|months?) ago\b")
 
 
 @dataclass(frozen=True)
@@ -198,7 +200,7 @@ class ItemAligner:
 
     def _captives(self, item: answer.Counted) -> tuple[_Place, Span | None, Values]:
         places = [_Place(*each) for each in self._passages.quoted(item.quote, self._part, "captives")]
-        numbers = {place: self._number(item.count, place) for place in places}
+        numbers = {place: find_count(item.count, place.quote, place.passage, self._document) for place in places}
         place = next((place for place, number in numbers.items() if number), places[0])
         if item.count and not numbers[place]:
             raise NotInText(f"the number {item.count!r} is not in its sentence")
@@ -209,20 +211,6 @@ class ItemAligner:
             "named": tuple(dict.fromkeys(filter(None, named))),
         }
         return place, numbers[place], values
-
-    def _number(self, count: str, place: _Place) -> Span | None:
-        spans = [span for span in occurrences(self._text, count, place.passage) if not self._is_part_of_a_number(span)]
-        if count and not spans:
-            # "12" where the text has "twelve", or "at least 12" where it has other words before the number.
-            last_word = count.split()[-1].replace(",", "").lower()
-            for unit in self._document.units_in(place.passage):
-                if unit.quantity and last_word in (str(unit.quantity.value), unit.text.split()[-1].lower()):
-                    spans.append(Span(unit.start, unit.end))
-        return min(spans, key=place.quote.distance, default=None)
-
-    def _is_part_of_a_number(self, span: Span) -> bool:
-        """As 12 is of 12,000."""
-        return any(_MORE_DIGITS.match(self._text, edge) for edge in (max(0, span.start - 2), span.end - 1))
 
     def _sides(self, item: answer.Event) -> tuple[tuple[Referent, ...], ...]:
         sides: list[tuple[Referent, ...]] = []
@@ -237,8 +225,18 @@ class ItemAligner:
         span = self._nearby(item.date_words, place)
         if item.date and not item.date_words:
             self._dropped.append(Dropped(f"the date {item.date!r} has no words in the text"))
-        may_lie_ahead = status not in (Status.COMPLETED, Status.HELD) and not item.recalled
-        return Time(span, future=may_lie_ahead, reading=item.date, is_news=not item.recalled) if span else None
+        if span is None:
+            return None
+        is_done = status in (Status.COMPLETED, Status.HELD)
+        is_news = not item.recalled and (is_done or isinstance(item, answer.Agreement))
+        if not tells_a_time(span.words(self._text)) and _ANOTHER_TIME.search(place.passage.words(self._text)):
+            is_news = False
+        return Time(self._whole_date(span), future=not (is_done or item.recalled), reading=item.date, is_news=is_news)
+
+    def _whole_date(self, span: Span) -> Span:
+        """With the year that a quotation of "March 12" leaves out."""
+        year = _ITS_YEAR.match(self._text, span.end)
+        return Span(span.start, year.end()) if year and tells_a_time(span.words(self._text)) else span
 
     def _is_dated_in(self, place: _Place, time: Time) -> bool:
         return place.passage.covers(time.span) and tells_a_time(time.span.words(self._text))

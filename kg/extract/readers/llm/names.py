@@ -14,7 +14,7 @@ from kg.records import ActorKind, slug
 
 _ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _GOVERNMENT = re.compile(r"^government of (the )?|(['’]s)? (government|authorities|administration)$", re.IGNORECASE)
-_NICKNAME_CHARACTERS = 24
+_WITHIN_A_NAME = r"""\]?\s+(?:["“'‘(][^.]{1,24}["”'’)]\s+|and\s+\w+\s+|[A-Z][\w.-]*\s+){0,2}"""
 _UNNAMED_REBELS = re.compile(r"\w+ (rebels|opposition|separatists|militants|insurgents)")
 
 
@@ -38,8 +38,8 @@ class Names:
         party = self._known_party(name) or self._parties.get(slug(name))
         if party:
             return party
-        span = self._passages.find(name)
-        if span is None:
+        span = self._as_a_name(name)
+        if span is None or self._known_as(name):
             return None
         unit = self._unit_at(span)
         if slug(name) in self._people or (unit and unit.form == "@person" and " " in name):
@@ -50,7 +50,7 @@ class Names:
         return self._parties.setdefault(slug(name), party)
 
     def _known_party(self, name: str) -> Referent | None:
-        keys = {slug(name), slug(_GOVERNMENT.sub("", name))}
+        keys = _readings(name)
         for _, unit in self._mentions:
             party = unit.side
             # "In Gaza" names no group, although it is one's territory.
@@ -58,25 +58,50 @@ class Names:
             if party and party.known and is_mentioned and keys & _keys(party.known):
                 return party
         # The entities pass over a name that often means something else, and rebels who are only described.
-        for known in self._document.gazetteer.values():
-            if keys & _usual_keys(known) and self._is_written(name, known):
-                return self._document.party(known.id)
-        return None
+        written = (known for known in self._known_as(name) if self._is_written(name, known))
+        return next((self._document.party(known.id) for known in written), None)
+
+    def _known_as(self, name: str) -> list[KnownParty]:
+        return [known for known in self._document.gazetteer.values() if _readings(name) & _usual_keys(known)]
 
     def _is_written(self, name: str, known: KnownParty) -> bool:
-        if any(map(self._passages.find, (name, known.label, *known.aliases, *known.adjectives))):
-            return True
+        for alias in (name, known.label, *known.aliases, *known.adjectives):
+            if not all(map(self._is_in_a_longer_name, self._names_written(alias))):
+                return True
         # "Syrian rebels", where the text has Syria and "the rebels".
         described = _UNNAMED_REBELS.fullmatch(name)
         countries = {party.known.id for party in self._referents(ActorKind.PARTY) if party.known}
         return bool(described and known.country in countries and self._passages.find(described[1]))
 
+    def _names_written(self, name: str) -> Iterator[Span]:
+        """The places where these words are a name, which "us", "turkey" and "Tuesday" are not."""
+        for span in occurrences(self._text, name):
+            words = span.words(self._text)
+            has_capitals = words.isupper() if name.isupper() and len(name) <= len("US") else words.lower() != words
+            is_a_date = all(unit.form == "@date" for unit in self._document.units_in(span))
+            if has_capitals and not is_a_date and not self._passages.is_an_order(span):
+                yield span
+
+    def _as_a_name(self, name: str) -> Span | None:
+        return next(self._names_written(name), None)
+
+    def _is_in_a_longer_name(self, span: Span) -> bool:
+        """As Sudan is part of South Sudan, and Chad of Chad Smith."""
+        unit = self._unit_at(span)
+        if unit is None or unit.form == "@body":
+            return False
+        if unit.form == "@person":
+            return unit.text != span.words(self._text)
+        return self._text[unit.start : span.start].istitle()
+
     def person(self, name: str) -> Referent | None:
         """The same referent as the rules have, so that the person's statements get the same side."""
         if slug(name) in self._people:
             return self._people[slug(name)]
-        span = self._passages.find(name)
+        span = self._as_a_name(name)
         if span is None and not self._is_a_broken_name(name):
+            return None
+        if any(known.label == name for known in self._known_as(name)):
             return None
         named = (each for each in self._referents(ActorKind.PERSON) if slug(each.label) == slug(name))
         person = next(named, Referent(ActorKind.PERSON, span.words(self._text) if span else name))
@@ -84,13 +109,11 @@ class Names:
         return self._people.setdefault(slug(name), person)
 
     def _is_a_broken_name(self, name: str) -> bool:
-        """Hernan "Flaco" Duarte; Ana and Ivo Pardal; or a name that scraping has run into the next word."""
+        """Hernan "Flaco" Duarte; Ana and Ivo Pardal; [Ivo] Pardal; or a name that scraping has run into the next word."""
         first, _, rest = name.partition(" ")
-        for given in occurrences(self._text, first):
-            following = self._text[given.end : given.end + _NICKNAME_CHARACTERS + len(rest)].partition(". ")[0]
-            if rest in following and self._passages.find(rest) and not self._passages.is_an_order(given):
-                return True
-        return False
+        following = re.compile(_WITHIN_A_NAME + re.escape(rest))
+        is_joined = any(following.match(self._text, given.end) for given in self._names_written(first))
+        return is_joined and self._passages.find(rest) is not None
 
     def actor(self, name: str, side: Referent | None = None) -> Referent | None:
         """A person, party or body, where it could be any. A body that belongs to no party gets `side`."""
@@ -132,6 +155,10 @@ class Names:
 def _is_a_name(unit: Unit) -> bool:
     """For a description such as "the rebels", the entities hold only a guess."""
     return any(word[0].isupper() for word in _ARTICLE.sub("", unit.text).split())
+
+
+def _readings(name: str) -> frozenset[str]:
+    return _slugs((name, _GOVERNMENT.sub("", name)))
 
 
 @cache

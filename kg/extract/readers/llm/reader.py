@@ -15,6 +15,9 @@ from kg.extract.readers.llm.prompting import questions
 from kg.extract.spans import Span
 from kg.records import Captivity, Claim, Event, Objection, Release, Role, Statement
 
+# Two facts of one sentence differ in one of these.
+_DETAILS = ("status", "stage", "topic", "quantity", "named", "to", "bodies")
+
 
 def read(document: Document, answers: Sequence[str]) -> list[Candidate | Dropped]:
     """`answers` has one for each of the article's `questions`."""
@@ -38,11 +41,15 @@ def read(document: Document, answers: Sequence[str]) -> list[Candidate | Dropped
 def _distinct(candidates: list[Candidate], document: Document) -> list[Candidate]:
     """Where parts overlap, a fact is read twice."""
     first: dict[Hashable, Candidate] = {}
+    kept: dict[Candidate, Candidate] = {}
     for candidate in candidates:
-        values = candidate.values
-        when = values.get("when")
-        details = [values.get(name) for name in ("status", "stage", "quantity", "named", "to", "bodies")]
-        first.setdefault((_fact(candidate, document) or candidate, *details, when and when.span), candidate)
+        when = candidate.values.get("when")
+        details = [candidate.values.get(name) for name in _DETAILS]
+        key = (_fact(candidate, document) or candidate, *details, when and when.span)
+        kept[candidate] = first.setdefault(key, candidate)
+    for candidate in first.values():
+        references = {name: kept[other] for name, other in candidate.values.items() if isinstance(other, Candidate)}
+        candidate.values.update(references)
     return list(first.values())
 
 
