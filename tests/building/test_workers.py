@@ -105,7 +105,11 @@ def test_an_article_that_comes_twice_is_added_once(tmp_path):
 def test_a_fault_at_one_article_does_not_end_the_build(tmp_path, monkeypatch):
     sound = Extractor.claims
     monkeypatch.delenv("KG_DEBUG", raising=False)
-    monkeypatch.setattr(Extractor, "claims", lambda self, each: [][0] if each.id == "swap" else sound(self, each))
+
+    def faulty(self, article, *answers):
+        return [][0] if article.id == "swap" else sound(self, article, *answers)
+
+    monkeypatch.setattr(Extractor, "claims", faulty)
     with Store(tmp_path) as store:
         report = store.build(Article(**SWAP), Article(**TALKS))
     assert (report.added, report.failed) == (1, 1)

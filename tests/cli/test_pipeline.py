@@ -53,7 +53,7 @@ def test_a_folder_is_used_without_fetching(tmp_path):
     articles = write_jsonl(tmp_path / "a.jsonl", SWAP)
     done = kg("extract", articles, "--model", pipeline_folder(None), env={"KG_CACHE": str(tmp_path / "cache")})
     assert json.loads(done.stdout)["releases"]
-    assert [path.name for path in (tmp_path / "cache").iterdir()] == ["compiled-rules"]
+    assert not (tmp_path / "cache").exists()
 
 
 def test_a_pipeline_without_a_parser_is_refused(tmp_path):

@@ -109,7 +109,7 @@ class Names:
         return self._people.setdefault(slug(name), person)
 
     def _is_a_broken_name(self, name: str) -> bool:
-        """Hernan "Flaco" Duarte; Ana and Ivo Pardal; [Ivo] Pardal; or a name that scraping has run into the next word."""
+        """Hernan "Flaco" Duarte; Ana and Ivo Pardal; [Ivo] Pardal; or a name that runs into the next word."""
         first, _, rest = name.partition(" ")
         following = re.compile(_WITHIN_A_NAME + re.escape(rest))
         is_joined = any(following.match(self._text, given.end) for given in self._names_written(first))

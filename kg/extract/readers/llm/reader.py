@@ -49,7 +49,7 @@ def _distinct(candidates: list[Candidate], document: Document) -> list[Candidate
         kept[candidate] = first.setdefault(key, candidate)
     for candidate in first.values():
         references = {name: kept[other] for name, other in candidate.values.items() if isinstance(other, Candidate)}
-        candidate.values.update(references)
+        candidate.values = {**candidate.values, **references}
     return list(first.values())
 
 
