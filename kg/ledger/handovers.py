@@ -92,13 +92,29 @@ def _on_stated_days(entries: Sequence[Entry], agreed: int) -> list[Occasion]:
 
 
 def _crossed_midnight(last: Occasion, today: Sequence[Entry], agreed: int) -> bool:
-    if any(entry.additional for entry in today) or {e.story for e in last.entries} & {e.story for e in today}:
-        return False
+    """Whether two days' reports are of one handover. Outlets differ on the day, since they lie in different zones."""
     largest = max(today, key=lambda entry: entry.value)
+    if any(entry.additional and entry.value == largest.value for entry in today):
+        return False
+    tells_of_both = {entry.story for entry in last.entries if entry.value == last.size}
+    if any(entry.story in tells_of_both and entry.value == largest.value for entry in today):
+        return False
     if not largest.count or not last.counted:
         return not agreed
-    odd = any(e.value >= _DISTINCTIVE and e.value % 10 for e in (*last.counted, largest) if e.count and e.count.exact)
-    return odd and last.gives(largest) and agreed < 2 * largest.value
+    if agreed >= last.size + largest.value:
+        return False
+    if last.gives(largest) and agreed:
+        return True
+    if agreed:
+        small, large = sorted((last.size, largest.value))
+        return last.size >= agreed and 3 * small >= 2 * large
+    is_distinctive = any(_is_distinctive(entry) for entry in (*last.counted, largest))
+    day_is_a_guess = all(entry.release.when_inferred for entry in today if entry.value == largest.value)
+    return last.gives(largest) and (is_distinctive or day_is_a_guess)
+
+
+def _is_distinctive(entry: Entry) -> bool:
+    return bool(entry.count and entry.count.exact and entry.value >= _DISTINCTIVE and entry.value % 10)
 
 
 def _earlier(entry: Entry, found: Sequence[Occasion]) -> list[Occasion]:

@@ -259,6 +259,12 @@ def test_a_later_report_with_another_number_and_no_day_is_not_simply_added():
     assert bounds(direction(batch(47, D1), news(D3, freed(45))).released) == (47, 92)
 
 
+def test_one_count_on_neighbouring_days_is_one_handover_where_the_deal_has_no_room_for_two():
+    deal = report("deal", "2024-03-01", [swap("agreed"), freed(20, status="agreed")])
+    assert bounds(direction(deal, batch(20, D1), batch(20, D2)).released) == (20, 20)
+    assert bounds(direction(DEAL, batch(20, D1), batch(20, D2)).released) == (40, 40)
+
+
 def test_a_deal_for_up_to_a_number_is_a_deal_for_that_number():
     deal = report("a", D1, [swap("agreed"), at_most("up to 300", status="agreed")], freed(160, status="agreed"))
     ours = direction(deal, batch(40, D2))

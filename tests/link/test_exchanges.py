@@ -78,6 +78,18 @@ def test_a_recalled_swap_joins_the_older_exchange_or_founds_it():
     assert sorted(thing.when.value for thing, _ in things("exchange", by_month)) == ["2024-03", "2024-06-01"]
 
 
+def test_a_recalled_number_goes_to_the_swap_for_which_most_give_it():
+    march = [report(name, "2024-03-05", [swap(), freed(47), returned(23)]) for name in "abc"]
+    may = report("d", "2024-05-20", [swap(), freed(47), returned(8)])
+    recalling = report("e", "2024-09-02", LATER, [event(), freed(47)])
+    assert exchanges(*march, may, recalling) == ["abce", "d"]
+
+
+def test_a_bare_remark_on_a_swap_goes_to_the_much_reported_one():
+    march = [report(name, "2024-03-05", [swap(), freed(47), returned(23)]) for name in "abcdef"]
+    assert exchanges(*march, report("g", "2024-09-02", LATER, [event(), freed(None)])) == ["abcdefg"]
+
+
 def test_a_recalled_deed_does_not_complete_a_proposal():
     article = report("a", "2024-06-02", swap("offered"), LATER, [event(), freed(47)])
     assert sorted(thing.status for thing, _ in things("exchange", article)) == [Status.COMPLETED, Status.OFFERED]

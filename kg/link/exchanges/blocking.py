@@ -11,11 +11,12 @@ Score = Callable[[Swap, Swap], float]
 
 
 class SwapIndex:
-    """Looks swaps up by time and by features. While it is in use, they may change only through `join`."""
+    """Looks swaps up by time and by features. While it is in use, they may change only through `join` and `add`."""
 
     def __init__(self, swaps: list[Swap]) -> None:
         self.swaps = swaps
         self._calendar, self._features = Postings(), Postings()
+        self._positions = {swap: position for position, swap in enumerate(swaps)}
         for position, swap in enumerate(swaps):
             self._file(position, swap)
 
@@ -28,18 +29,20 @@ class SwapIndex:
         return [self.swaps[position] for position in self._features.under(_features(newcomer))]
 
     def join(self, newcomer: Swap, score: Score) -> None:
-        """It becomes part of the swap that it fits best, else one of its own."""
-        if score in fit.TIMELESS:
-            positions = self._features.under(_features(newcomer))
+        """It becomes part of the swap within a year that it fits best, else one of its own."""
+        positions = self._calendar.under(_stretches(newcomer, fit.YEAR))
+        self.add(newcomer, best(newcomer, score, [self.swaps[position] for position in positions]))
+
+    def add(self, newcomer: Swap, home: Swap | None) -> Swap:
+        """Gives the swap that it now is, or is part of."""
+        if home:
+            home.absorb(newcomer)
         else:
-            positions = self._calendar.under(_stretches(newcomer, fit.YEAR))
-        candidates = [self.swaps[position] for position in positions]
-        if found := best(newcomer, score, candidates):
-            found.absorb(newcomer)
-            self._file(positions[candidates.index(found)], newcomer)
-        else:
-            self.swaps.append(newcomer)
-            self._file(len(self.swaps) - 1, newcomer)
+            home = newcomer
+            self._positions[home] = len(self.swaps)
+            self.swaps.append(home)
+        self._file(self._positions[home], newcomer)
+        return home
 
     def _file(self, position: int, addition: Swap) -> None:
         self._calendar.file(position, _stretches(self.swaps[position]))

@@ -12,6 +12,7 @@ from kg.records.days import Span, day, span
 
 _NEXT_SENTENCE, _EARLY = 5, 1500  # characters
 _RECENT_DAYS = 3
+_OUTVOTED = 5
 Number = tuple[str | None, int]
 """A count, with the camp that frees them where that is known."""
 
@@ -36,9 +37,10 @@ class Timing(IntEnum):
 class Features:
     """What tells one exchange from another, besides time."""
 
-    numbers: set[Number] = field(default_factory=set)
-    freed: set[Number] = field(default_factory=set)
-    owed: set[Number] = field(default_factory=set)
+    numbers: Counter[Number] = field(default_factory=Counter)
+    """For each number, how many episodes give it. The next two are those of deeds, and of a deal's terms."""
+    freed: Counter[Number] = field(default_factory=Counter)
+    owed: Counter[Number] = field(default_factory=Counter)
     captives: Counter[str] = field(default_factory=Counter)
     """For each named captive's surname, how prominent it is."""
     parties: set[str] = field(default_factory=set)
@@ -48,10 +50,10 @@ class Features:
     """It keeps a count across batches, which "another 20" alone does not."""
 
     def update(self, other: "Features") -> None:
-        self.numbers |= other.numbers
-        self.freed |= other.freed
-        self.owed |= other.owed
-        self.captives += other.captives
+        self.numbers.update(other.numbers)
+        self.freed.update(other.freed)
+        self.owed.update(other.owed)
+        self.captives.update(other.captives)
         self.parties |= other.parties
         self.serial |= other.serial
         self.tallied |= other.tallied
@@ -65,7 +67,7 @@ class Features:
             if count == theirs and (giver == their or None in (giver, their))
         }
         shared -= {(count, None) for count, giver in shared if giver}
-        return sum(_rarity(count) for count, _ in shared)
+        return sum(rarity(count) for count, _ in shared)
 
     def shared_captives(self, other: "Features") -> float:
         """1 or more where both are mainly about the same person. Those left behind are named in swap after swap."""
@@ -73,8 +75,12 @@ class Features:
         return sum(1.5 * n / ours * other.captives[name] / theirs for name, n in self.captives.items() if theirs)
 
     @property
+    def givers(self) -> set[str | None]:
+        return {giver for giver, _ in self.freed}
+
+    @property
     def size(self) -> int:
-        return max((count for _, count in self.freed), default=0)
+        return max((count for _, count in supported(self.freed)), default=0)
 
 
 @dataclass(eq=False)
@@ -89,6 +95,10 @@ class Episode:
     """Of an aside: the dated episode that the sentence before it tells of."""
     news: bool = False
     """It is what the article reports, not what it recalls."""
+
+    @property
+    def is_done(self) -> bool:
+        return any(mention.where.status is Status.COMPLETED for mention in self.mentions)
 
     @property
     def published(self) -> Span | None:
@@ -162,7 +172,13 @@ def _of_article(mentions: Sequence[Mention], surnames: set[str]) -> list[Episode
     return found
 
 
-def _rarity(count: int) -> float:
+def supported(votes: Counter[Number]) -> set[Number]:
+    """Without those that are outvoted: a lone figure among many reports is more often a misreading."""
+    most = max(votes.values(), default=0)
+    return {number for number, reports in votes.items() if reports * _OUTVOTED > most}
+
+
+def rarity(count: int) -> float:
     is_round = (count % 10 == 0 and count <= 200) or (count % 50 == 0 and count < 1000)
     return 0.35 if count < 10 else 0.6 if is_round else 1
 
@@ -191,11 +207,11 @@ def _features(mentions: Sequence[Mention], surnames: set[str]) -> Features:
         features.serial |= features.tallied or release.additional
         if release.quantity and release.quantity.value:
             number = mention.where.giver, release.quantity.value
-            features.numbers.add((None, number[1]) if release.by_inferred and release.to_inferred else number)
+            features.numbers[(None, number[1]) if release.by_inferred and release.to_inferred else number] = 1
             if release.status is Status.COMPLETED and not release.part:
-                features.freed.add(number)
+                features.freed[number] = 1
             elif release.status is Status.AGREED or (release.status is Status.PLANNED and mention.where.deal):
-                features.owed.add(number)
+                features.owed[number] = 1
     # Those who are named as released, or as to be released, are whom the episode is about.
     features.captives += Counter({names.words(p.label)[-1] for m in mentions if m.release for p in m.release.named})
     return features

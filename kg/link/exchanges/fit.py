@@ -1,8 +1,9 @@
 """How well a newcomer fits an exchange. Each score is 0 where it cannot be that exchange."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
-from kg.link.exchanges.episodes import Episode, Features, Number, Timing
+from kg.link.exchanges.episodes import Episode, Features, Number, Timing, supported
 from kg.records import Status
 from kg.records.days import Span, gap
 
@@ -40,7 +41,7 @@ class Swap:
     def absorb(self, other: "Swap") -> None:
         # A report that only follows up must not stretch the swap towards the next one.
         timing = other.episodes[0].timing
-        news = timing is Timing.NEWS and other.features.freed - self.features.freed
+        news = timing is Timing.NEWS and other.features.freed.keys() - self.features.freed.keys()
         if timing is Timing.DAY or news or not self.happened:
             self.happened = _both(self.happened, other.happened)
         self.discussed = _both(self.discussed, other.discussed)
@@ -65,6 +66,16 @@ class Swap:
         return len(givers) > 1 or any(m.event or (m.release and m.release.both_ways) for m in mentions)
 
     @property
+    def is_done(self) -> bool:
+        return self.happened is not None or (self.episodes[0].timing is not Timing.PENDING and self.episodes[0].is_done)
+
+    def in_batches_since(self, period: Span) -> bool:
+        """Whether its deal was open then, before the first handover that is known."""
+        if not (self.discussed and self.happened) or period[1] - period[0] > PROPOSAL_LAPSES:
+            return False
+        return self.discussed[0] <= period[1] <= self.happened[1] and self.still_owes
+
+    @property
     def in_batches(self) -> bool:
         return self.features.serial or self.still_owes
 
@@ -83,7 +94,7 @@ class Swap:
     def still_owes(self) -> bool:
         """A swap that fell a tenth short of its plan is over all the same."""
         left = self.left
-        return any(giver and 10 * left[giver] > count for giver, count in self.features.owed)
+        return any(giver and 10 * left[giver] > count for giver, count in supported(self.features.owed))
 
 
 def other_parties(swap: Swap, new: Swap) -> bool:
@@ -113,31 +124,12 @@ def follow_up(swap: Swap, new: Swap) -> float:
         return (2 if swap.happened[0] > new.happened[1] else 3) + numbers + 1 / (1 + apart)
     same_people = swap.features.shared_captives(new.features) >= 1
     if (
-        apart <= RETOLD and by_features(swap, new, enough=0.3 if new.features.freed <= swap.features.freed else 0.7)
+        apart <= RETOLD
+        and by_features(swap, new, enough=0.3 if new.features.freed.keys() <= swap.features.freed.keys() else 0.7)
     ) or (apart <= YEAR and same_people):
         return 1 + 1 / (1 + apart)
     # Talk of "the swap" that names nobody and counts nothing founds no second one.
     return 1 / (1 + apart) if apart <= RETOLD and not new.features.freed and not new.features.captives else 0
-
-
-def recollection(swap: Swap, new: Swap) -> float:
-    """A swap of some month or year is one known from then, if their sizes allow it."""
-    if not swap.happened or not new.happened:
-        return 0
-    # News of the first of June may be of a swap in May.
-    if gap(swap.happened, new.happened) > BETWEEN_BATCHES:
-        since_the_deal = swap.discussed and swap.discussed[0] <= new.happened[1] <= swap.happened[1]
-        within_a_month = new.happened[1] - new.happened[0] <= PROPOSAL_LAPSES
-        return 0.1 if since_the_deal and within_a_month and new.features.freed and swap.has_room_for(new) else 0
-    if dwarfs(new, swap):
-        return 0
-    reported = 1 - 1 / (1 + len(swap.episodes))
-    if features := by_features(swap, new, enough=0.3):
-        return 2 + features + reported
-    if new.happened[1] - new.happened[0] > PROPOSAL_LAPSES and swap.happened != new.happened:
-        return 0
-    small, large = sorted((swap.features.size, new.features.size))
-    return reported if not small or 3 * small >= 2 * large or swap.in_batches else 0
 
 
 def outcome(swap: Swap, proposal: Swap) -> float:
@@ -195,14 +187,8 @@ def retelling(swap: Swap, new: Swap) -> float:
 
 def dwarfs(new: Swap, swap: Swap) -> bool:
     """A thousand freed, in a report of two, are those of another time."""
-    scale = max(count for _, count in (*swap.features.freed, *swap.features.owed, (None, 0)))
+    scale = max(count for _, count in (*supported(swap.features.freed), *supported(swap.features.owed), (None, 0)))
     return 0 < 50 * scale < new.features.size and not new.features.serial
-
-
-def stray(swap: Swap, new: Swap) -> float:
-    """Recollections that fit no known swap are one if their numbers or names say so, or one article tells them."""
-    article = new.episodes[0].mentions[0].article
-    return by_features(swap, new) or 0.5 * any(episode.mentions[0].article == article for episode in swap.episodes)
 
 
 def next_batch(swap: Swap, new: Swap) -> float:
@@ -214,13 +200,13 @@ def next_batch(swap: Swap, new: Swap) -> float:
     apart = gap(swap.happened, new.happened)
     one_deal = any(
         count > max(FEW, swap.features.size // 2) or swap.still_owes
-        for _, count in swap.features.owed & new.features.owed
+        for _, count in supported(swap.features.owed) & supported(new.features.owed)
     )
-    if one_deal and apart <= YEAR and (swap.in_batches or new.in_batches):
+    if one_deal and apart <= DEAL_LAPSES and (swap.in_batches or new.in_batches):
         return 3
     if swap.has_room_for(new) and not new.features.owed and apart <= DEAL_LAPSES:
         return 2
-    both_counted = all(len({giver for giver, _ in each.features.freed} - {None}) == 2 for each in (swap, new))
+    both_counted = all(len(each.features.givers - {None}) == 2 for each in (swap, new))
     if any(each.features.tallied or each.features.owed for each in (swap, new)) and (swap.in_batches or new.in_batches):
         counts_on = swap.still_owes or (new.features.serial and (swap.features.serial or swap.features.owed))
         return 1 if apart <= (FOLLOW_UP if counts_on or not both_counted else BETWEEN_BATCHES) else 0
@@ -232,17 +218,13 @@ def by_features(swap: Swap, new: Swap, enough: float = 1) -> float:
     return points if points >= enough else 0
 
 
-TIMELESS = (by_features, stray)
-"""These scores need a shared number, captive or article. Every other is 0 for a swap more than a YEAR away."""
-
-
 def _other_captives(swap: Swap, new: Swap) -> bool:
     ours, theirs = swap.features.captives, new.features.captives
     return bool(ours and theirs and not ours & theirs and max(swap.features.size, new.features.size) <= FEW)
 
 
-def _most(numbers: set[Number]) -> dict[str, int]:
-    return dict(sorted((giver, count) for giver, count in numbers if giver))
+def _most(numbers: Counter[Number]) -> dict[str, int]:
+    return dict(sorted((giver, count) for giver, count in supported(numbers) if giver))
 
 
 def _both(one: Span | None, other: Span | None) -> Span | None:

@@ -3,16 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 from kg.ledger import reprints
 from kg.ledger.cues import HEADLINE, SWAP
-from kg.link.exchanges import fit
-from kg.link.exchanges.blocking import Score, SwapIndex, best
-from kg.link.exchanges.episodes import Episode, Timing, episodes, named_in
+from kg.link.exchanges import fit, recollections
+from kg.link.exchanges.blocking import Score, SwapIndex
+from kg.link.exchanges.episodes import Timing, episodes, named_in
 from kg.link.exchanges.fit import Swap
 from kg.records import Mention, Status
-from kg.records.days import gap
 
 # An article that gives an exchange fewer sentences than this mentions it in passing, unless it is a brief.
 _SENTENCES, _BRIEF = 3, 6
@@ -41,10 +39,8 @@ def group(block: Sequence[Mention]) -> Grouping:
     # Latest first, so that each proposal can follow a later one to the swap that came of it.
     place(Timing.PENDING, fit.outcome, swaps, step=-1)
     swaps = _merged(_in_order(swaps), fit.next_batch)
-    place(Timing.PERIOD, fit.recollection, swaps)
-    _place_asides([episode for episode in found if episode.timing is Timing.ASIDE], swaps)
     swaps = _merged(sorted(swaps, key=lambda swap: (swap.episodes[0].timing, swap.happened or (0, 0))), fit.retelling)
-    place(Timing.UNDATED, fit.by_features, swaps)
+    recollections.place(found, swaps)
     return _grouping([swap for swap in swaps if swap.is_an_exchange], block, copied)
 
 
@@ -57,61 +53,6 @@ def _merged(newcomers: Iterable[Swap], score: Score, among: list[Swap] | None = 
     for newcomer in newcomers:
         index.join(newcomer, score)
     return index.swaps
-
-
-def _place_asides(asides: Sequence[Episode], swaps: list[Swap]) -> None:
-    homes = {episode: swap for swap in swaps for episode in swap.episodes}
-    # Those that stay with their article's news go first: their numbers are what later recollections repeat.
-    known = SwapIndex(swaps)
-    at_home = [(aside, homes[aside.home]) for aside in asides if aside.home and homes[aside.home].happened]
-    at_home = [(aside, home) for aside, home in at_home if _home_of(aside, known, homes) is home]
-    for aside, home in at_home:
-        home.absorb(Swap.of(aside))
-    placed = {aside for aside, _ in at_home}
-    # The rest are all matched before any joins, so that one misplaced number cannot draw others after it.
-    known = SwapIndex(swaps)
-    chosen = [(aside, _home_of(aside, known, homes)) for aside in asides if aside not in placed]
-    for aside, swap in chosen:
-        if swap:
-            swap.absorb(Swap.of(aside))
-    swaps += _merged((Swap.of(aside) for aside, swap in chosen if not swap), fit.stray)
-
-
-def _home_of(aside: Episode, known: SwapIndex, homes: dict[Episode, Swap]) -> Swap | None:
-    newcomer, published = Swap.of(aside), aside.published
-    assert published is not None
-
-    def is_past(swap: Swap) -> bool:
-        return swap.began_by(published[1]) and not fit.dwarfs(newcomer, swap)
-
-    def within(days: int, swaps: Iterable[Swap]) -> list[Swap]:
-        return [swap for swap in swaps if swap.happened and gap(swap.happened, published) <= days]
-
-    home, recalled = (homes[each] if each else None for each in (aside.home, aside.recalls))
-    home, recalled = (swap if swap and not fit.dwarfs(newcomer, swap) else None for swap in (home, recalled))
-    past_home = home if home and is_past(home) else None
-    if past_home and not recalled and fit.by_features(past_home, newcomer, enough=0.3):
-        return past_home
-    alike = known.alike(newcomer)
-    latest_first = [swap for swap in reversed(alike) if is_past(swap)]
-    if matching := best(newcomer, fit.by_features, latest_first):
-        return matching
-    if recalled and not (past_home and past_home.in_batches and recalled.episodes[0].timing is not Timing.DAY):
-        return recalled
-    if past_home:
-        return past_home
-    if matching := best(newcomer, partial(fit.by_features, enough=0.6), within(fit.YEAR, latest_first)):
-        return matching
-    if home and aside.features.serial and (home.features.owed or not any(map(is_past, known.swaps))):
-        return home
-    if recent := list(filter(is_past, within(fit.FOLLOW_UP, known.near(published, fit.FOLLOW_UP)))):
-        return recent[-1]
-    # The first article in the store to lead with a swap may be days younger than this remark on it.
-    if not home and (matching := best(newcomer, fit.by_features, within(fit.FOLLOW_UP, alike))):
-        return matching
-    # A deed with a number, told in an article about a proposal, is some other swap.
-    counting_down = home and aside.home and aside.home.features.serial
-    return home if counting_down or not (aside.features.numbers or aside.features.captives) else None
 
 
 def _grouping(swaps: Sequence[Swap], block: Sequence[Mention], copied: dict[str, Mention]) -> Grouping:

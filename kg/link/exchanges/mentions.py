@@ -60,7 +60,7 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
                 giver=context.giver(claim, pair),
                 status=context.status(claim),
                 date=date,
-                lead=claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main),
+                lead=_is_news(claim),
                 deal=any(event.status is Status.AGREED for event in around) or context.is_mutual(claim),
                 headline=article.title or "",
                 publisher=article.publisher,
@@ -69,6 +69,13 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
             objections=tuple(objection for objection in claims.objections if objection.against == claim.id),
             related=tuple(event.id for event in around if _provides_for(event, claim, date)),
         )
+
+
+def _is_news(claim: Reported) -> bool:
+    """Where the reader cannot tell news from a recollection, the opening is the news."""
+    if not isinstance(claim, Captivity) and claim.recalled is not None:
+        return not claim.recalled
+    return claim.evidence.start < _LEAD_CHARACTERS or (isinstance(claim, Event) and claim.main)
 
 
 def _over_a_whole_war(release: Release) -> bool:
@@ -132,12 +139,21 @@ class _ArticleContext:
         givers = (self._camp_in(release.by, pair) for release in self._releases if not release.by_inferred)
         return any(giver and giver not in usual for giver in givers)
 
+    def _facing(self, release: Release) -> Pair | None:
+        """Two who each free captives in one sentence face each other, whoever sponsored the deal."""
+        beside = (other.by for other in self._releases if other.evidence == release.evidence and other.by)
+        givers = {self._parties.camp(giver): giver for giver in beside}
+        stated = [pair for _, pair in self._pairs] + [self._of(r.by, r.to) for r in self._releases if r.by and r.to]
+        return givers if len(givers) == 2 and any(givers.keys() == pair.keys() for pair in stated) else None
+
     def pair(self, claim: Reported) -> Pair | None:
         """The nearest exchange of the article in which the holder takes part; else the claim's own two sides."""
         if isinstance(claim, Event):
             pair = self._of(*claim.parties)
             return pair if len(pair) == 2 else None
         by, to = (claim.by, claim.to) if isinstance(claim, Release) else (claim.holder, None)
+        if isinstance(claim, Release) and claim.by and (facing := self._facing(claim)):
+            return facing
         fitting = [
             (not self._camp_in(to, pair), abs(at - claim.evidence.start), n)
             for n, (at, pair) in enumerate(self._pairs)
