@@ -1,4 +1,8 @@
-"""Sending a request again after a transient failure, and obeying a server's `Retry-After`."""
+"""Sending a request again after a transient failure, and obeying a server's `Retry-After`.
+
+The number of attempts is each caller's: `read/web/client.py`, `store/remote/connection.py` and
+`extract/readers/llm/client.py`.
+"""
 
 import re
 import threading

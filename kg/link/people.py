@@ -1,4 +1,7 @@
-"""Which mentions are one person: the name decides first, and the side is voted on afterwards."""
+"""Which mentions are one person: the name decides first, and the side is voted on afterwards.
+
+`names.py` says which spellings may be one name.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
