@@ -213,3 +213,15 @@ def test_a_name_beside_a_title_need_not_hold_it(says, sentence):
 def test_mediators_that_are_described(says, sentence, expected):
     found = says(f"The war between Colombia and the ELN goes on. {sentence}")["mediators"]
     assert sorted(mediator["name"] for mediator in found) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Peruvian President Ana Ruiz met her Chilean counterpart, Ivo Pardal.", ("Ivo Pardal", "leader", "Chile")),
+        ('ELN negotiator Tomas "Zurdo" Arriaga said that talks go on.', ("Tomas Arriaga", "negotiator", "ELN")),
+        ("LUZ OTERO, ELN SPOKESWOMAN: We want peace talks.", ("Luz Otero", "spokesperson", "ELN")),
+    ],
+)
+def test_counterparts_nicknames_and_transcripts(says, text, expected):
+    assert expected in [(role["person"], role["role"], role["party"]) for role in says(text)["roles"]]

@@ -1,5 +1,6 @@
 """An article with its annotations, and what can be said of the article as a whole."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -74,7 +75,8 @@ class Document:
 
     def units_in(self, span: Span) -> list[Unit]:
         """Those that lie in the span, wholly or in part."""
-        sentences = (each for each in self.sentences if span.overlaps(Span(each.start, each.end)))
+        first = bisect_right(self.sentences, span.start, key=lambda sentence: sentence.end)
+        sentences = self.sentences[first : bisect_left(self.sentences, span.end, key=lambda sentence: sentence.start)]
         return [unit for each in sentences for unit in each.units if span.overlaps(Span(unit.start, unit.end))]
 
     def party_counts(self) -> Counter[Referent]:

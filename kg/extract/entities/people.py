@@ -1,7 +1,7 @@
 """Marks people's names, and ties a surname to the full name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from kg.extract.entities.document import Document
@@ -11,6 +11,8 @@ from kg.records import ActorKind
 
 _SMALL_WORDS = ("of", "to", "the", "was", "is", "says", "for", "with", "after", "and", "in", "on")
 
+_NICKNAME = re.compile(r""" ["“(]\w+["”)] """)
+
 # The words of a name, in lower case.
 _Parts = tuple[str, ...]
 
@@ -19,8 +21,9 @@ def mark(document: Document) -> None:
     spans: list[tuple[Sentence, Match]] = []
     for sentence in document.sentences:
         spans += [(sentence, span) for span in _possible_names(sentence)]
-    names = [sentence.words(span) for sentence, span in spans if _is_a_person(sentence, span)]
-    relatives = {sentence.words(span) for sentence, span in spans if _is_a_relative(sentence, span)}
+    spans = _without_stray_words(spans)
+    names = [_name(sentence, span) for sentence, span in spans if _is_a_person(sentence, span)]
+    relatives = {_name(sentence, span) for sentence, span in spans if _is_a_relative(sentence, span)}
     people = _People(names)
     first_offsets = {name: document.article.text.find(name) for name in set(names)}
 
@@ -30,7 +33,7 @@ def mark(document: Document) -> None:
 
     mentions = []
     for sentence, span in spans:
-        namesakes = people.called(sentence.words(span))
+        namesakes = people.called(_name(sentence, span))
         if namesakes:
             mentions.append((sentence, span, min(namesakes, key=precedence)))
     for sentence, span, person in reversed(mentions):
@@ -69,6 +72,17 @@ class _People:
         return same_ending or matching
 
 
+def _name(sentence: Sentence, span: Match) -> str:
+    name = _NICKNAME.sub(" ", sentence.words(span))
+    return name.title() if _takes_a_turn(sentence, span) else name
+
+
+def _takes_a_turn(sentence: Sentence, span: Match) -> bool:
+    """Whether it names a speaker in a transcript. Their first turn gives their title."""
+    is_in_capitals = span.start == 0 and span.end > 1 and sentence.words(span).isupper()
+    return is_in_capitals and sentence.form(span.end) == "," and bool(sentence.at("speech.turn", 0))
+
+
 def _parts(name: str) -> _Parts:
     words = re.findall(r"\w+", name.casefold())
     return tuple(word for word in words if len(word) > 1 and word not in ("al", "el"))
@@ -85,6 +99,20 @@ def _possible_names(sentence: Sentence) -> list[Match]:
             start += 1  # His or Her Excellency
         spans.append(Match(start, span.end, {}))
     return spans
+
+
+def _without_stray_words(spans: list[tuple[Sentence, Match]]) -> list[tuple[Sentence, Match]]:
+    """Cuts a single "Free Ana Ruiz" down to the "Ana Ruiz" that the article has elsewhere."""
+    counts = Counter(sentence.words(span) for sentence, span in spans)
+    trimmed = []
+    for sentence, span in spans:
+        start = span.start
+        is_doubtful = sentence.form(start - 1) in ("", '"') or sentence[start].tokens[0].ent_type_ != "PERSON"
+        if is_doubtful and counts[sentence.words(span)] == 1:
+            later = range(span.start + 1, span.end - 1)
+            start = next((each for each in later if counts[sentence.text(each, span.end)]), start)
+        trimmed.append((sentence, Match(start, span.end, {})))
+    return trimmed
 
 
 def _is_in_title_case(sentence: Sentence) -> bool:
@@ -111,6 +139,8 @@ def _title_length(sentence: Sentence, span: Match) -> int:
 
 
 def _is_a_person(sentence: Sentence, span: Match) -> bool:
+    if _takes_a_turn(sentence, span):
+        return bool(sentence.first("post.any_title", span.end, span.end + 8))
     if sentence.words(span).isupper() or sentence.at("outlet.name", span.start):
         return False
     if sentence.at("person.not_before", span.end):

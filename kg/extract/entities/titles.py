@@ -9,11 +9,14 @@ from kg.records import ActorKind
 
 
 def find_posts(sentence: Sentence) -> Iterator[Post]:
+    earlier: Post | None = None
     for match in sentence.find("post.any_title"):
         found = sentence.which("title", match.start)
         assert found is not None
         kind, title = found
-        yield _post(sentence, kind, title)
+        if earlier and earlier.kind == "head_of_state" and sentence.at("post.counterpart", title.start):
+            kind = earlier.kind
+        yield (earlier := _post(sentence, kind, title))
 
 
 def _post(sentence: Sentence, kind: str, title: Match) -> Post:

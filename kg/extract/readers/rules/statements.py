@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from kg.extract.candidates import Candidate
 from kg.extract.entities import Document
 from kg.extract.nlp.quotes import Quote
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Sentence
-from kg.extract.readers.rules.pointing import wording
+from kg.extract.readers.rules.pointing import units, wording
 from kg.extract.readers.rules.speakers import Attribution, attributions, introduced
 from kg.extract.spans import Span
 from kg.records import Statement
@@ -43,7 +44,21 @@ def find(document: Document) -> list[Speech]:
             if last:
                 found.append(_speech(passage, last, "statement.floating", _spans(quotes), direct=True))
                 last_passage = number
-    return sorted(found, key=lambda speech: speech.start)
+    return sorted([*found, *_turns(document)], key=lambda speech: speech.start)
+
+
+def _turns(document: Document) -> Iterator[Speech]:
+    """In a transcript, a speaker has the rest of the paragraph."""
+    for _, sentences in groupby(document.sentences, lambda sentence: sentence.paragraph):
+        first, *others = sentences
+        speaker = first[0].referent if first[0].form == "@person" and first[0].text.isupper() else None
+        turn = speaker and first.at("speech.turn", 0)
+        if speaker and turn and turn.end < len(first):
+            said = Span(first[turn.end].start, (others or [first])[-1].end)
+            values = {"speaker": speaker, "mention": units(first, 0, 1), "text": said, "direct": True}
+            passage = Span(first.start, said.end)
+            statement = Candidate(kind=Statement, passage=passage, trigger=said, rule="statement.turn", values=values)
+            yield Speech(said.start, said.end, speaker, statement)
 
 
 def _passages(document: Document) -> Iterator[tuple[list[Sentence], list[Quote]]]:
