@@ -1,6 +1,6 @@
-"""Measures extraction on the labelled sets, and prints the table of docs/accuracy.md.
+"""Measures the readers `model` and `rules` on the labelled sets, and prints the table of docs/accuracy.md.
 
-With --guard it also fails if an F1 on `check` or `quotes` is more than 0.02 below the one in that table.
+With --guard it also fails if an F1 is more than 0.02 below that table, or if sure claims are too often wrong.
 """
 
 import argparse
@@ -9,50 +9,67 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from labelled import DATA, labelled, scorer
+from held_out import held_out_conflicts
+from labelled import DATA, Labels, labelled, scorer
 
 from kg.export.claims import as_json
 from kg.extract import Extractor
+from kg.extract.readers import MODEL, RULES
+from kg.records import Article
 
 DOCUMENT = Path(__file__).parents[1] / "docs/accuracy.md"
 ROWS = (
-    "all",
-    "spokespeople",
-    "negotiators",
-    "releases",
-    "release details",
-    "exchanges",
-    "agreements",
-    "talks",
-    "mediators",
+    *("all", "spokespeople", "negotiators", "releases", "release details", "release dates", "captives"),
+    *("exchanges", "agreements", "talks", "mediators", "objections"),
 )
+HELD_OUT = "all, on held-out conflicts"
 TOLERANCE = 0.02
-Figures = dict[str, dict[str, float]]
+SURE, RIGHT_WHEN_SURE = 0.9, 0.93
+Tallies = dict[str, Counter[str]]
 
 
-def measure(name: str, known_groups: bool = True) -> Figures:
-    score, extractor = scorer(), Extractor(known_groups=known_groups)
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for article, labels in labelled(name):
-        for verdict, fact in score.judge(as_json(article, extractor.claims(article)), labels):
+def measure(articles: list[tuple[Article, Labels]], extractor: Extractor) -> Tallies:
+    score = scorer()
+    tallies: Tallies = defaultdict(Counter)
+    for article, labels in articles:
+        found = as_json(article, extractor.claims(article))
+        for verdict, fact in score.judge(found, labels):
             tallies[fact.task][verdict] += 1
+        sure = {name: [each for each in items if _is_sure(each)] for name, items in found.items() if name != "id"}
+        tallies["sure"].update(verdict for verdict, fact in score.judge(sure, labels) if fact.task in score.MAIN_TASKS)
     tallies["all"] = sum((tallies[task] for task in score.MAIN_TASKS), Counter())
-    return {task: score.figures(tally) for task, tally in tallies.items()}
+    return tallies
 
 
-def row(task: str, figures: Figures, *others: Figures) -> str:
-    own = figures[task]
-    cells = [f"{own['labels']:.0f}", *(f"{own[name]:.2f}" for name in ("precision", "recall", "f1"))]
-    cells += [f"{other[task]['f1']:.2f}" for other in others] or ["", ""]
-    return f"| {task} | {' | '.join(cells)} |"
+def _is_sure(item: object) -> bool:
+    return isinstance(item, dict) and (item["confidence"] or 0) >= SURE
 
 
-def drops(figures: Figures) -> list[str]:
-    published = dict(re.findall(r"^\| ([a-z ]+) \| \d+ \| \S+ \| \S+ \| (\S+) \|", DOCUMENT.read_text("utf-8"), re.M))
+def measure_all() -> dict[str, Tallies]:
+    check, held_out, quotes = labelled("check2"), held_out_conflicts(), labelled("quotes")
+    # Both have their statements from the rules.
+    statements = measure(quotes, Extractor(reader=RULES))["quotes"]
+    return {
+        reader: measure(check, Extractor(reader=reader))
+        | {HELD_OUT: measure(held_out, Extractor(reader=reader, known_groups=False))["all"], "quotes": statements}
+        for reader in (MODEL, RULES)
+    }
+
+
+def row(task: str, by_reader: dict[str, Tallies]) -> str:
+    figures = [scorer().figures(tallies[task]) for tallies in by_reader.values()]
+    cells = [f"{each[name]:.2f}" for each in figures for name in ("precision", "recall", "f1")]
+    return f"| {task} | {figures[0]['labels']} | {' | '.join(cells)} |"
+
+
+def drops(task: str, by_reader: dict[str, Tallies]) -> list[str]:
+    published = re.search(rf"^\| {task} \| \d+ \|(.*)\|$", DOCUMENT.read_text("utf-8"), re.M)
+    assert published, f"{DOCUMENT.name} has no row for {task}"
+    found = {reader: scorer().figures(tallies[task])["f1"] for reader, tallies in by_reader.items()}
     return [
-        f"{task}: F1 is {figures[task]['f1']:.2f}, and {DOCUMENT.name} says {published[task]}"
-        for task in (*ROWS, "quotes")
-        if round(float(published[task]) - figures[task]["f1"], 2) > TOLERANCE
+        f"{task}: the F1 of {reader} is {f1:.2f}, and {DOCUMENT.name} says {expected.strip()}"
+        for (reader, f1), expected in zip(found.items(), published[1].split("|")[2::3], strict=True)
+        if round(float(expected) - f1, 2) > TOLERANCE
     ]
 
 
@@ -63,11 +80,15 @@ def main() -> None:
     if not (DATA / "eval").is_dir():
         print("Accuracy was not measured: the evaluation sets are not here (see KG_EVALUATION_DATA).")
         return
-    check, quotes = measure("check"), measure("quotes")
-    others = () if guard else (measure("check", known_groups=False), measure("train"))
-    print(*(row(task, check, *others) for task in ROWS), row("quotes", quotes), sep="\n")
-    if guard and (found := drops(check | {"quotes": quotes["quotes"]})):
-        sys.exit("\n".join(found))
+    by_reader, tasks = measure_all(), (*ROWS, HELD_OUT, "quotes")
+    print(*(row(task, by_reader) for task in tasks), sep="\n")
+    sure = by_reader[MODEL]["sure"]
+    right, judged = sure["right"], sure["right"] + sure["wrong"]
+    print(f"Of the model's {judged} facts with a confidence of {SURE} or more, {right} are right.")
+    if guard:
+        faults = [fault for task in tasks for fault in drops(task, by_reader)]
+        faults += ["too many sure facts are wrong"] if right < RIGHT_WHEN_SURE * judged else []
+        sys.exit("\n".join(faults) or 0)
 
 
 if __name__ == "__main__":

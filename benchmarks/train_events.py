@@ -150,7 +150,7 @@ def write_weights(articles: list[list[Example]]) -> None:
 
 
 def main() -> None:
-    extractors = {listed: Extractor(known_groups=listed) for listed in (True, False)}
+    extractors = {listed: Extractor(known_groups=listed, reader="rules") for listed in (True, False)}
     articles = [
         [read(article, labels, extractor, listed) for listed, extractor in extractors.items()]
         for article, labels in labelled("train") + labelled("topical") + labelled("practice")

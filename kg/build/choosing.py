@@ -12,17 +12,23 @@ from kg.store.base import BaseStore
 _SETTING = "reader"
 
 
-def choose_reader(named: str | None, batch: AnswersFile, store: BaseStore | None = None) -> str:
-    """The one that was named, else the store's own, so that a plain build never undoes a model's reading."""
+def choose_reader(named: str | None, batch: AnswersFile, store: BaseStore | None = None) -> str | None:
+    """The one that was named, else the store's own, so that a plain build never undoes a language model's reading.
+
+    None is for the default, which may give way to the rules.
+    """
     if batch is not None and named not in (None, LLM):
         raise ModelError(f"answers are for the reader {LLM}, not for {named!r}")
     if batch is not None:
         return LLM
-    return check_reader(named or (store and store.recall(_SETTING)) or DEFAULT_READER)
+    own = store.recall(_SETTING) if store else None
+    chosen = named or (None if own == DEFAULT_READER else own)
+    return check_reader(chosen) if chosen else None
 
 
-def remember_reader(store: BaseStore, reader: str, *, has_read_all: bool = False) -> None:
+def remember_reader(store: BaseStore, reader: str | None, *, has_read_all: bool = False) -> None:
     """A store goes back from the language model only once another reader has read all of it."""
+    reader = reader or DEFAULT_READER
     if (reader == LLM or has_read_all) and reader != (store.recall(_SETTING) or DEFAULT_READER):
         store.remember(_SETTING, reader)
 

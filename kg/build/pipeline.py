@@ -50,15 +50,23 @@ class BuildReport:
 
 def fingerprint(extractor: Extractor, article: Article, answers: Answers | None) -> str:
     """Changes with all that the article's claims depend on."""
+    return _fingerprint(extractor.version, article, answers)
+
+
+def is_current(stored: str | None, extractor: Extractor, article: Article, answers: Answers | None) -> bool:
+    return any(stored == _fingerprint(version, article, answers) for version in extractor.versions_to_keep)
+
+
+def _fingerprint(version: str, article: Article, answers: Answers | None) -> str:
     fields = (value or "" for value in vars(article).values())
-    return digest(extractor.version, *fields, *(answers.at_hand(article) if answers else ()), length=32)
+    return digest(version, *fields, *(answers.at_hand(article) if answers else ()), length=32)
 
 
 class Build:
     """The executor works ahead, but everything is stored and reported in the order of the input.
 
     It is also the memory that fetching uses, because a note of a fetch must not be stored before its articles.
-    `rules` reads the stored articles that are not worth a language model's answer.
+    `default` reads the stored articles that are not worth a language model's answer.
     """
 
     def __init__(
@@ -68,10 +76,10 @@ class Build:
         answers: Answers | None,
         executor: Executor,
         progress: Callable[[BuildReport], None] | None,
-        rules: Extractor,
+        default: Extractor,
     ) -> None:
         self._target, self._extractor, self._answers = store, extractor, answers
-        self._executor, self._progress, self._rules = executor, progress, rules
+        self._executor, self._progress, self._default = executor, progress, default
         self._report = BuildReport()
         self._waiting: deque[tuple[Job | None, Callable[[], None]]] = deque()
 
@@ -83,7 +91,7 @@ class Build:
                 self._consider(item, only_relevant)
         while self._waiting:
             self._waiting.popleft()[1]()
-        remember_reader(self._target, self._extractor.reader)  # Also if nothing was stored.
+        remember_reader(self._target, self._extractor.named_reader)  # Also if nothing was stored.
         self._report.warnings += self._answers.leftovers() if self._answers else ()
         self._target.publish()  # Once only: each publishing links the busy names and exchanges again.
         return self._report
@@ -111,7 +119,7 @@ class Build:
 
     def _consider(self, article: Article, only_relevant: bool) -> None:
         stored = self._target.fingerprint(article.id)
-        if stored == fingerprint(self._extractor, article, self._answers):
+        if is_current(stored, self._extractor, article, self._answers):
             if self._answers:
                 self._answers.keep_from_the_batch(article)
             self._then(self._unchanged)
@@ -124,14 +132,14 @@ class Build:
             self._then(partial(self._store, article, job, self._extractor, self._answers), job)
         elif stored is None or self._has_a_models_reading(article):
             self._then(partial(self._problem, item))
-        elif stored == fingerprint(self._rules, article, None):
+        elif is_current(stored, self._default, article, None):
             self._then(self._unchanged)
         else:
-            job = Job(lambda: True, partial(self._rules.claims, article))
-            self._then(partial(self._store, article, job, self._rules, None))
+            job = Job(lambda: True, partial(self._default.claims, article))
+            self._then(partial(self._store, article, job, self._default, None))
 
     def _has_a_models_reading(self, article: Article) -> bool:
-        """Of these very words, so that the rules must not replace it."""
+        """Of these very words, so that the default reader must not replace it."""
         return self._target.archive.has_answers(article.id) and self._target.article(article.id) == article
 
     def _store(self, article: Article, job: Job, extractor: Extractor, answers: Answers | None) -> None:
@@ -149,7 +157,7 @@ class Build:
         if self._target.fingerprint(article.id) == wanted:  # The input held it twice.
             return self._unchanged()
         before = self._target.article(article.id)
-        remember_reader(self._target, self._extractor.reader)
+        remember_reader(self._target, self._extractor.named_reader)
         self._report.dropped += len(claims.dropped)
         self._target.put(ExtractedArticle(article, claims, wanted))
         self._report.updated += before is not None

@@ -6,7 +6,7 @@ from typing import Literal
 from kg.build.answers import Answers
 from kg.build.choosing import remember_reader
 from kg.build.extracting import extract_all
-from kg.build.pipeline import fingerprint
+from kg.build.pipeline import fingerprint, is_current
 from kg.errors import InputError
 from kg.extract import Extractor
 from kg.read import Input, Problem
@@ -57,7 +57,7 @@ def add_all(
     outcomes: list[Outcome] = []
     for article in articles:
         stored = store.fingerprint(article.id)
-        if stored == fingerprint(extractor, article, answers) or article.id in changed:
+        if is_current(stored, extractor, article, answers) or article.id in changed:
             outcomes.append("unchanged")
         else:
             changed[article.id] = article
@@ -68,6 +68,6 @@ def add_all(
             raise InputError(str(result))
         article, claims = result
         extracted.append(ExtractedArticle(article, claims, fingerprint(extractor, article, answers)))
-    remember_reader(store, extractor.reader)
+    remember_reader(store, extractor.named_reader)
     store.add(extracted)
     return outcomes

@@ -21,7 +21,7 @@ ReaderOption = Annotated[
         envvar="KG_READER",
         metavar="|".join(READERS),
         help="What reads the articles. llm is the language model that KG_LLM_URL and KG_LLM_MODEL name. "
-        "Default: the store's own, at first the rules.",
+        "Default: the store's own, at first the trained model.",
     ),
 ]
 AnswersOption = Annotated[

@@ -6,5 +6,6 @@
 
 from kg.extract.extractor import Extractor
 from kg.extract.nlp.pipeline import installed_pipeline
+from kg.extract.readers.model.fetching import installed_base
 
-__all__ = ["Extractor", "installed_pipeline"]
+__all__ = ["Extractor", "installed_base", "installed_pipeline"]

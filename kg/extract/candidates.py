@@ -54,3 +54,5 @@ class Candidate:
     confidence: float | None = None
     reader: str | None = None
     """Where one reader passes on another's candidate."""
+    distinction: str = ""
+    """What tells its id from those of others with the same words. Without one, their order does."""

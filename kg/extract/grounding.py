@@ -12,7 +12,19 @@ from kg.extract.entities import Document
 from kg.extract.nlp.dates import resolve
 from kg.extract.nlp.referent import Referent
 from kg.extract.spans import Span
-from kg.records import CLAIM_TYPES, Claim, Claims, Evidence, Field, Quantity, ReleaseKind, When, digest, fields_of
+from kg.records import (
+    CLAIM_TYPES,
+    Article,
+    Claim,
+    Claims,
+    Evidence,
+    Field,
+    Quantity,
+    ReleaseKind,
+    When,
+    digest,
+    fields_of,
+)
 
 # Counts in words that are no numerals.
 _SMALL_COUNTS = {"a": 1, "an": 1, "a single": 1, "single": 1, "both": 2, "a pair": 2, "pair": 2}
@@ -35,11 +47,11 @@ def ground(document: Document, found: Iterable[Candidate | Dropped], reader: str
         except NotInText as error:
             dropped.append(f"{candidate.kind.kind_name()}: {error}")
             continue
-        # An id comes from the article, kind and words, so it outlives edits elsewhere and better readers.
-        identity = (document.article.id, candidate.kind.__name__, claim.evidence.text, claim.words)
-        claim_id = digest(*identity, str(seen[identity]))
+        identity = identity_of(candidate, document.article)
+        earlier = seen[(*identity, candidate.distinction)]
+        claim_id = digest(*identity, f"{candidate.distinction}{earlier or ''}" or "0")
         claims[candidate] = replace(claim, id=claim_id, reader=candidate.reader or reader)
-        seen[identity] += 1
+        seen[(*identity, candidate.distinction)] += 1
     linked = [_with_references(candidate, claims) for candidate in claims]
     lists: dict[str, Any] = {
         name: tuple(claim for claim in linked if type(claim) is kind) for name, kind in CLAIM_TYPES.items()
@@ -47,10 +59,21 @@ def ground(document: Document, found: Iterable[Candidate | Dropped], reader: str
     return Claims(**lists, dropped=tuple(dropped))
 
 
+def identity_of(candidate: Candidate, article: Article) -> tuple[str, ...]:
+    """An id comes from the article, kind and words, so it outlives edits elsewhere and better readers."""
+    passage = article.text[candidate.passage.start : candidate.passage.end]
+    return article.id, candidate.kind.__name__, passage, _own_words(candidate, article.text)
+
+
+def _own_words(candidate: Candidate, text: str) -> str:
+    words = _words(candidate.trigger, text)
+    return f"{candidate.about}: {words}" if candidate.about else words
+
+
 def claim_of(candidate: Candidate, document: Document, dropped: list[str] | None = None) -> Claim:
     """The claim without its id, and without references to other claims. A date that is dropped is added to the list."""
     text, passage = document.article.text, candidate.passage
-    words = _words(candidate.trigger, text)
+    words = _own_words(candidate, text)
     declared = {field.name: field for field in fields_of(candidate.kind)}
     values: dict[str, Any] = {
         name: _value(value, declared[name], candidate, document) if name in declared else value
@@ -61,7 +84,7 @@ def claim_of(candidate: Candidate, document: Document, dropped: list[str] | None
         dropped.append(f"the date {time.reading!r} does not follow from {values['when'].wording!r}")
     return candidate.kind(
         evidence=Evidence(passage.start, passage.end, text[passage.start : passage.end]),
-        words=f"{candidate.about}: {words}" if candidate.about else words,
+        words=words,
         rule=candidate.rule,
         confidence=candidate.confidence,
         **values,

@@ -16,7 +16,7 @@ from kg.build.pipeline import Build, BuildReport
 from kg.errors import NotFoundError, StoreError
 from kg.export import exporting
 from kg.export.options import ExportOptions
-from kg.extract import Extractor, installed_pipeline
+from kg.extract import Extractor, installed_base, installed_pipeline
 from kg.extract.readers import DEFAULT_READER, LLM, check_reader
 from kg.read import Source
 from kg.records import Article
@@ -42,7 +42,7 @@ class Store:
 
     `model` names a spaCy pipeline or its folder. `base` is the prefix of the graph's IRIs; the store remembers it.
     `endpoint` moves the graph to the SPARQL server at that address, or back with "embedded"; that is remembered too.
-    `reader` is "rules" or "llm"; without it, articles are read as the store's were.
+    `reader` is "model", "rules" or "llm"; without it, articles are read as the store's were.
     With `create=False` a missing store is an error.
     """
 
@@ -58,7 +58,7 @@ class Store:
     ) -> None:
         self._reader = reader and check_reader(reader)
         self._folder, self._model = Path(path), model
-        self._extractors: dict[str, Extractor] = {}
+        self._extractors: dict[str | None, Extractor] = {}
         self._open: BaseStore | None = open_store(self._folder, base, create, endpoint)
 
     @property
@@ -74,12 +74,16 @@ class Store:
             raise StoreError(f"the store in {self._folder} is in use by another process, which already serves it")
         return store
 
-    def _extractor(self, reader: str) -> Extractor:
+    def _extractor(self, reader: str | None) -> Extractor:
         """One that knows the parties which corrections have added."""
         parties, extractor = self._store.added_parties(), self._extractors.get(reader)
         if extractor is None or extractor.parties != parties:
             extractor = self._extractors[reader] = Extractor(self._model, parties=parties, reader=reader)
         return extractor
+
+    def _without_a_language_model(self) -> Extractor:
+        chosen = choose_reader(self._reader, None, self._store)
+        return self._extractor(None if chosen == LLM else chosen)
 
     @contextmanager
     def _reading(self, batch: AnswersFile = None) -> Iterator[tuple[Extractor, Answers | None]]:
@@ -134,7 +138,7 @@ class Store:
         with self._reading(answers) as (extractor, found):
             articles = self._store.archive.articles()
             report = self._build(articles, extractor, found, progress, workers, cluster, only_relevant)
-        remember_reader(self._store, extractor.reader, has_read_all=True)
+        remember_reader(self._store, extractor.named_reader, has_read_all=True)
         return report
 
     def _build(
@@ -148,7 +152,7 @@ class Store:
         only_relevant: bool = False,
     ) -> BuildReport:
         with closing(executor_for(extractor, answers, workers, cluster)) as executor:
-            build = Build(self._store, extractor, answers, executor, progress, self._extractor(DEFAULT_READER))
+            build = Build(self._store, extractor, answers, executor, progress, self._without_a_language_model())
             report = build.run(sources, only_relevant)
         stale = (each for each in self.corrections() if each["problem"])
         report.warnings += (f"the correction {each['id']} no longer applies: {each['problem']}" for each in stale)
@@ -180,7 +184,7 @@ class Store:
             self._build(answered, self._extractor(LLM), Answers(self._store, ask=False))
         others = set(articles).difference(answered)
         if others:
-            self._build(sorted(others, key=lambda article: article.id), self._extractor(DEFAULT_READER), None)
+            self._build(sorted(others, key=lambda article: article.id), self._without_a_language_model(), None)
 
     def corrections(self) -> list[dict[str, Any]]:
         """Every correction, with its `state`: "applied", "undone", or "stale" with the `problem` that makes it so."""
@@ -247,7 +251,7 @@ class Store:
                 "format": FORMAT_VERSION,
                 "base": contents.names.base,
                 "endpoint": contents.archive.setting("endpoint") or EMBEDDED,
-                "reader": choose_reader(None, None, self._store),
+                "reader": choose_reader(None, None, self._store) or DEFAULT_READER,
                 "triples": len(contents.graph),
                 "counts": contents.projection.index.counts(),
                 "imports": Imports(contents.archive).sizes(),
@@ -256,10 +260,11 @@ class Store:
 
 
 def installation(model: str | None) -> dict[str, Any]:
-    pipeline = installed_pipeline(model)
+    pipeline, base = installed_pipeline(model), installed_base()
     return {
         "version": version("parley-kg"),
         "libraries": {name: version(name) for name in ("spacy", "rdflib", "pyoxigraph", "fastapi", "sparqlwrapper")},
         "model": str(pipeline) if pipeline else None,
+        "encoder": str(base) if base else None,
         "store": None,
     }

@@ -21,7 +21,7 @@ def test_sparqlwrapper(server, method):
 
 def test_rdflib_store(server):
     graph = Graph(SPARQLStore(f"{server}/sparql", context_aware=False))
-    (release,) = graph.subjects(PL["count"], Literal(45))
+    (release,) = (each for each in graph.subjects(PL["count"], Literal(45)) if "/release/" in each)
     assert graph.value(release, PL.status) == PL.Demanded
 
 

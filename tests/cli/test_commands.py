@@ -101,4 +101,4 @@ def test_starting_does_not_import_spacy():
 
 
 def test_explain_shows_each_claims_rule(tmp_path):
-    assert "[release.active]" in kg("extract", write_jsonl(tmp_path / "a.jsonl", SWAP), "--explain").stdout
+    assert "[model.release]" in kg("extract", write_jsonl(tmp_path / "a.jsonl", SWAP), "--explain").stdout

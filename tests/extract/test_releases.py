@@ -154,5 +154,10 @@ def test_named_captives_in_a_short_report(says):
 
 def test_a_known_few_after_a_larger_group_are_a_part_of_it():
     text = f"{OPENING}The ELN freed ten foreign hostages. Peru welcomed the release of the three Peruvians."
-    releases = Extractor().claims(Article(text=text)).releases
+    releases = Extractor(reader="rules").claims(Article(text=text)).releases
     assert [(release.quantity.value, release.part) for release in releases] == [(10, False), (3, True)]
+
+
+def test_two_groups_of_one_sentence_each_have_their_day(says):
+    found = says(OPENING + "Colombia freed 12 rebels on Sunday and 17 rebels on Wednesday.")["releases"]
+    assert [(each["count"], each["date"]) for each in found] == [(12, "2024-03-10"), (17, "2024-03-13")]

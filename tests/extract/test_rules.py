@@ -40,7 +40,7 @@ def test_the_event_model_knows_no_party_by_name():
 
 def test_a_claim_keeps_its_id_when_the_text_around_it_changes(says):
     def ids(text):
-        return [release.id for release in Extractor().claims(Article(id="a", text=text)).releases]
+        return [release.id for release in Extractor(reader="rules").claims(Article(id="a", text=text)).releases]
 
     assert ids(SWAP["text"]) == ids(f"It rained all day.\n\n{SWAP['text']}") != []
 
@@ -49,6 +49,6 @@ def test_explain_shows_rules_and_what_was_not_read():
     article = Article(id="a", text=f"{SWAP['text']} Whether more hostages get their release is anybody's guess.")
     console = Console(width=200)
     with console.capture() as output:
-        console.print(explain(article, Extractor().claims(article)))
+        console.print(explain(article, Extractor(reader="rules").claims(article)))
     assert "Release of 30 ELN prisoners by Colombia to ELN (completed) [release.active]" in output.get()
     assert "? Whether more hostages" in output.get()

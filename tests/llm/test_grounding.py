@@ -296,7 +296,7 @@ def test_a_sentence_about_something_else_bears_no_event():
 
 def test_a_fact_that_the_rules_also_read_has_their_id():
     article = Article(id="a", text=SWAP["text"], date="2024-03-14")
-    by_rules, by_model = Extractor().claims(article), LLM.claims(article, [json.dumps(ANSWER)])
+    by_rules, by_model = Extractor(reader="rules").claims(article), LLM.claims(article, [json.dumps(ANSWER)])
     assert (by_model.releases[0].id, by_model.events[0].id) == (by_rules.releases[0].id, by_rules.events[0].id)
     assert by_model.statements == by_rules.statements
 

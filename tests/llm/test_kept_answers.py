@@ -112,7 +112,7 @@ def test_bodies_and_totals_over_many_swaps_are_in_no_ledger(model, tmp_path, fla
 def test_on_a_server_only_a_write_spends_the_model(model, folder):
     with Store(folder, reader="llm") as store:
         http = TestClient(create_app(store, Settings(token="secret")), "http://127.0.0.1")
-        assert http.post("/api/v1/extract", json=SWAP | {"id": "x"}).json()["releases"][0]["reader"] == "rules"
+        assert http.post("/api/v1/extract", json=SWAP | {"id": "x"}).json()["releases"][0]["reader"] == "model"
         assert http.post("/read", data={"text": SWAP["text"]}).status_code == 200
         assert http.post("/api/v1/articles", json=SWAP | {"id": "x"}).status_code == 401
         assert model.requests == []
@@ -187,7 +187,7 @@ def test_the_reader_is_remembered_from_the_first_answer(model, tmp_path, monkeyp
     long = Article(id="long", text=SWAP["text"] + " The families waited at the border." * 500)
     model.script, model.usual = [error(401, "no"), completion({})], error(402, "Out of credit")
     with Store(tmp_path, reader="llm") as store:
-        for reader in ("rules", "llm"):
+        for reader in ("model", "llm"):
             with pytest.raises(ModelError):
                 store.build(long)
             assert store.info()["store"]["reader"] == reader

@@ -9,13 +9,15 @@ from support import SHARED, needs_shared
 
 from kg import Article, extract_claims
 
+LOOSE = ("id", "evidence", "confidence", "exchange")
+
 
 def facts(source):
     """The claims without what depends on the place and punctuation of their sentences."""
     (said,) = extract_claims(source)
     kinds = {kind: claims for kind, claims in said.items() if kind not in ("id", "parties")}
     return {
-        kind: [{key: value for key, value in claim.items() if key not in ("id", "evidence")} for claim in claims]
+        kind: [{key: value for key, value in claim.items() if key not in LOOSE} for claim in claims]
         for kind, claims in kinds.items()
     }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-_BYTES_A_WORKER = 700_000_000
+_BYTES_A_WORKER = 800_000_000
 # Beyond this many, storing and linking in the one process that builds take longer than extraction.
 _MOST = 8
 # A container sees all the cores and memory of its host, but may use only what its control group allows.

@@ -1,15 +1,13 @@
 """Finds, fetches and loads the spaCy pipeline."""
 
 import json
-import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from platformdirs import user_cache_path
-
 from kg.errors import ModelError
+from kg.resources import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -86,8 +84,7 @@ def _adjust_tokenizer(nlp: "Language") -> None:
 
 def _cache() -> Path:
     """Where the default pipeline is kept once it has been fetched."""
-    home = Path(os.environ.get("KG_CACHE") or user_cache_path("parley"))
-    return home / f"{NAME}-{VERSION}"
+    return cache_folder() / f"{NAME}-{VERSION}"
 
 
 def _package(name: str) -> Path | None:

@@ -15,10 +15,14 @@ if TYPE_CHECKING:
     # The second argument holds a language model's answers, which other readers pass over.
     Reader = Callable[[Document, Sequence[str]], Iterable[Candidate | Dropped]]
 
-RULES, LLM = "rules", "llm"
+MODEL, RULES, LLM = "model", "rules", "llm"
 # The module that has each one's `read`. It is imported at first use, since most commands read no text.
-READERS = {RULES: "kg.extract.readers.rules", LLM: "kg.extract.readers.llm.reader"}
-DEFAULT_READER = RULES
+READERS = {
+    MODEL: "kg.extract.readers.model.reader",
+    RULES: "kg.extract.readers.rules",
+    LLM: "kg.extract.readers.llm.reader",
+}
+DEFAULT_READER = MODEL
 
 
 def check_reader(name: str) -> str:

@@ -10,7 +10,6 @@ from kg.build.posting import Outcome, add_all, articles_in
 from kg.export import claims, exporting
 from kg.export.options import ExportOptions
 from kg.export.writers import spreadsheet
-from kg.extract.readers import DEFAULT_READER
 from kg.interface.store import Store
 from kg.interface.web.view import View
 from kg.records import Article, Claims
@@ -126,7 +125,7 @@ class Backend:
         Anybody who may read may ask for this, so it never spends a language model.
         """
         (parsed,) = articles_in([asdict(article)])
-        return parsed, self._store._extractor(DEFAULT_READER).claims(parsed)
+        return parsed, self._store._without_a_language_model().claims(parsed)
 
     def extract_json(self, article: Article) -> claims.Json:
         """The same, as `kg extract` prints it."""

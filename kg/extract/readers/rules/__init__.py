@@ -17,6 +17,10 @@ from kg.records import Release
 
 
 def read(document: Document, answers: Sequence[str] = ()) -> list[Candidate]:
+    return read_in_context(document)[1]
+
+
+def read_in_context(document: Document) -> tuple[Context, list[Candidate]]:
     context, mediations = _context(document)
     found_releases = list(releases.find(context))
     grounded = _grounded(found_releases, document)
@@ -32,7 +36,7 @@ def read(document: Document, answers: Sequence[str] = ()) -> list[Candidate]:
     ]
     for candidate in found:
         candidate.confidence = confidence(candidate)
-    return found
+    return context, found
 
 
 def event_choices(document: Document) -> list[Choice]:

@@ -1,6 +1,6 @@
 """A candidate's confidence: how often others like it were right on labelled articles.
 
-`benchmarks/calibrate.py` measures that. What no label judges, such as a statement, has none.
+`benchmarks/calibrate.py` measures that. What nothing judges, such as a delegation, has none.
 """
 
 import json
@@ -25,6 +25,8 @@ def signature(candidate: Candidate) -> tuple[str, str]:
     kind = [candidate.kind.kind_name(), values.get("function"), values.get("kind")]
     if values.get("quantity"):
         kind.append("counted")
+    if values.get("direct"):
+        kind.append("direct")
     if values.get("status") in (Status.COMPLETED, Status.AGREED, Status.HELD):
         kind.append("settled")
     flags = (field.inferred_flag for field in fields_of(candidate.kind) if field.inferred_flag)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kg.extract.candidates import Candidate
 from kg.extract.entities.sides import Pair
+from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Match, Sentence
 from kg.extract.readers.rules import qualifiers
 from kg.extract.readers.rules.context import Context
@@ -120,7 +121,7 @@ def _event(
             "inferred": not stated,
             "topic": _topic(sentence, trigger) if mention.kind is EventKind.AGREEMENT else None,
             "when": None if is_an_aside else context.when(sentence, trigger.start, trigger.end, status),
-            "venue": _venue(sentence, trigger, pair),
+            "venue": venue(sentence, trigger, pair),
             "mediators": tuple(dict.fromkeys(mediators)),
         },
     )
@@ -131,15 +132,15 @@ def _topic(sentence: Sentence, trigger: Match) -> str:
     return next((t for t in topics if sentence.first(f"agreement.{t}", trigger.start - 3, trigger.end + 10)), "other")
 
 
-def _venue(sentence: Sentence, trigger: Match, pair: Pair) -> Span | None:
+def venue(sentence: Sentence, trigger: Match, parties: Sequence[Referent]) -> Span | None:
     match = sentence.at("talks.venue", trigger.end) or sentence.before("talks.travel", trigger.start)
     if match is None or not sentence.at("talks.noun", trigger.start) or sentence.at("talks.aside", trigger.start):
         return None
-    venue = match.groups["venue"]
-    if sentence.form(venue.start) == "@party" and sentence[venue.start].referent in pair:
+    place = match.groups["venue"]
+    if sentence.form(place.start) == "@party" and sentence[place.start].referent in parties:
         return None  # "Talks on the violence in Mali" are not held there.
-    is_a_place = sentence[venue.start].referent or sentence[venue.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")
-    return matched(sentence, venue) if is_a_place else None
+    is_a_place = sentence[place.start].referent or sentence[place.start].tokens[0].ent_type_ in ("GPE", "LOC", "FAC")
+    return matched(sentence, place) if is_a_place else None
 
 
 def _with_main(events: list[Candidate], context: Context) -> list[Candidate]:

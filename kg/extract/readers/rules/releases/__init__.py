@@ -63,6 +63,9 @@ def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Co
     following = sentence.first("release.verb", end)
     condition = None if status is Status.COMPLETED else qualifiers.condition(sentence, end)
     exception = qualifiers.exception(sentence, end, following.start if following else None)
+    # In "freed 30 on Monday and 39 on Tuesday", each has its own day.
+    has_own_day = frame.rule == "joined" and sentence.at("date.after", captives.end)
+    dated_from = captives.end if has_own_day else trigger.end
     values = {
         "source": context.speaker(sentence, captives.start),
         "status": status,
@@ -74,7 +77,7 @@ def _releases(frame: Frame, direction: Direction, kind: ReleaseKind, context: Co
         "to_inferred": direction.to_inferred,
         "captives": wording(sentence, captives.description),
         "named": captives.named,
-        "when": context.when(sentence, trigger.start, trigger.end, status),
+        "when": context.when(sentence, trigger.start, dated_from, status),
         "cue": wording(sentence, frame.modality.cue),
         "condition": wording(sentence, condition),
         "exception": wording(sentence, exception),

@@ -40,8 +40,7 @@ def _is_a_release(frame: Frame, context: Context, captivity_words: int) -> bool:
     sentence, captives = frame.sentence, frame.captives
     if frame.modality.status is None or sentence.before("release.of_the_dead", captives.start):
         return False
-    ordinary = sentence.first("release.ordinary", frame.trigger.start - 8, max(captives.end, frame.trigger.end) + 6)
-    if ordinary and not sentence.first("release.swap_context"):
+    if is_ordinary(frame):
         return False
     counted = captives.quantity is not None
     if not counted and not _worth_keeping_uncounted(frame):
@@ -88,6 +87,13 @@ def _worth_keeping_uncounted(frame: Frame) -> bool:
         return False
     by_whom = frame.sentence.form(frame.trigger.end) == "by"
     return bool(captives.named) or by_whom or frame.rule in ("active", "passive", "back", "nominal", "in_return")
+
+
+def is_ordinary(frame: Frame) -> bool:
+    """Bail, parole, or a discharge from hospital."""
+    sentence, trigger = frame.sentence, frame.trigger
+    sign = sentence.first("release.ordinary", trigger.start - 8, max(frame.captives.end, trigger.end) + 6)
+    return bool(sign) and not sentence.first("release.swap_context")
 
 
 def is_a_rescue(frame: Frame) -> bool:
