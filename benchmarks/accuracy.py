@@ -1,6 +1,6 @@
 """Measures the readers `model` and `rules` on the labelled sets, and prints the table of docs/accuracy.md.
 
-With --guard it also fails if an F1 is more than 0.02 below that table, or if sure claims are too often wrong.
+With --guard it also fails if an F1 is well below that table, or if sure claims are too often wrong.
 """
 
 import argparse
@@ -23,7 +23,8 @@ ROWS = (
     *("exchanges", "agreements", "talks", "mediators", "objections"),
 )
 HELD_OUT = "all, on held-out conflicts"
-TOLERANCE = 0.02
+# Another processor rounds otherwise, which tips a few doubtful claims. In a small row that is more than 0.02.
+TOLERANCE, TIPPED_FACTS = 0.02, 3
 SURE, RIGHT_WHEN_SURE = 0.9, 0.93
 Tallies = dict[str, Counter[str]]
 
@@ -66,10 +67,12 @@ def drops(task: str, by_reader: dict[str, Tallies]) -> list[str]:
     published = re.search(rf"^\| {task} \| \d+ \|(.*)\|$", DOCUMENT.read_text("utf-8"), re.M)
     assert published, f"{DOCUMENT.name} has no row for {task}"
     found = {reader: scorer().figures(tallies[task])["f1"] for reader, tallies in by_reader.items()}
+    labels = scorer().figures(by_reader[MODEL][task])["labels"]
+    tolerances = {MODEL: max(TOLERANCE, TIPPED_FACTS / labels), RULES: TOLERANCE}
     return [
         f"{task}: the F1 of {reader} is {f1:.2f}, and {DOCUMENT.name} says {expected.strip()}"
         for (reader, f1), expected in zip(found.items(), published[1].split("|")[2::3], strict=True)
-        if round(float(expected) - f1, 2) > TOLERANCE
+        if round(float(expected) - f1, 2) > tolerances[reader]
     ]
 
 

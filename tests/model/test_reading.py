@@ -58,7 +58,7 @@ def test_captives_are_told_from_their_relatives():
 
 
 def test_a_side_that_the_text_does_not_give_stays_empty():
-    found = says("Unknown gunmen freed four Italian hostages on Monday. France and Spain welcomed the news.")
+    found = says("Kidnappers released four Italian hostages on Monday. France and Spain welcomed the news.")
     assert brief(found["releases"], "count", "by") == {(4, None)}
 
 

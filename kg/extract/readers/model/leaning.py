@@ -16,11 +16,11 @@ from kg.extract.readers.model.nodes import Kind, Node, Part
 from kg.extract.readers.model.pieces import Arrays
 from kg.extract.readers.rules.releases.frames import frames
 from kg.extract.readers.rules.releases.sifting import is_a_rescue, is_ordinary
-from kg.records import Event, Status
+from kg.records import Event, ReleaseKind, Status
 
 WEIGHTS = {
     "told": 3.0,
-    "told with a number and a side": 6.0,
+    "told outright": 6.0,
     "status": 3.0,
     "kind": 2.0,
     "stated side": 5.0,
@@ -77,8 +77,7 @@ def _back(scores: _Scores, candidates: list[Candidate], part: Part) -> None:
     values = candidates[0].values
     is_denied = scores.head is heads.RELEASE and values["status"] is Status.REFUSED
     is_a_deed = candidates[0].rule in _OWN_VERB and values["status"] is Status.COMPLETED
-    is_spelt_out = scores.head is heads.RELEASE and values["quantity"] and values["by"] and not values["by_inferred"]
-    scores.favour("told", True, WEIGHTS["told with a number and a side" if is_spelt_out else "told"])
+    scores.favour("told", True, WEIGHTS["told outright" if _is_outright(scores.head, values) else "told"])
     scores.favour("status", values.get("status"), _PLAIN if is_a_deed else WEIGHTS["status"])
     scores.favour("status", Status.COMPLETED, -_PLAIN * is_denied)
     scores.favour("kind", values.get("kind"), WEIGHTS["kind"])
@@ -88,6 +87,14 @@ def _back(scores: _Scores, candidates: list[Candidate], part: Part) -> None:
     if scores.head is heads.RELEASE and (time := values["when"]):
         rows = [row for row, node in enumerate(part.nodes) if time.span.overlaps(node.span)]
         scores.arrays["dates"][heads.DATED.index(scores.head), scores.row, rows] += WEIGHTS["date"]
+
+
+def _is_outright(head: Head, values: Mapping[str, Any]) -> bool:
+    """The network has seen few objections and remainders, and the rules take both from plain wordings."""
+    if head is not heads.RELEASE:
+        return head is heads.OBJECTOR
+    has_its_side = values["by"] and not values["by_inferred"]
+    return bool(values["quantity"] and (has_its_side or values["kind"] is ReleaseKind.REMAINING))
 
 
 def _back_the_sides(scores: _Scores, values: Mapping[str, Any], part: Part) -> None:

@@ -18,7 +18,7 @@ class Network:
     def __init__(self, base: Path, weights: Path = WEIGHTS) -> None:
         self.base = Base(base)
         options = onnxruntime.SessionOptions()
-        # A build has a process for each core. One thread also adds up in one order, so results never vary.
+        # A build has a process for each core. One thread also adds up in one order, every time.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # It would keep the memory of the longest article.
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
