@@ -10,6 +10,7 @@ import pytest
 from support import SWAP, kg, write_jsonl
 
 from kg.extract.nlp.pipeline import pipeline_folder
+from kg.extract.readers.model.fetching import base_folder
 
 pytestmark = pytest.mark.slow
 
@@ -41,7 +42,7 @@ def channel(status):
 @pytest.mark.parametrize(("status", "cause"), [(200, "does not match its checksum"), (404, "404")])
 def test_a_failed_fetch_says_what_to_do_and_leaves_nothing(tmp_path, status, cause):
     with channel(status) as url:
-        environment = {"KG_CACHE": str(tmp_path / "cache"), "KG_MODEL_CHANNEL": url}
+        environment = {"KG_CACHE": str(tmp_path / "cache"), "KG_MODEL_CHANNEL": url, "KG_ENCODER": str(base_folder())}
         done = kg("extract", write_jsonl(tmp_path / "a.jsonl", SWAP), env=environment)
     assert (done.returncode, done.stdout) == (1, "")
     for expected in (cause, "python -m spacy download", "--model FOLDER"):
@@ -51,7 +52,8 @@ def test_a_failed_fetch_says_what_to_do_and_leaves_nothing(tmp_path, status, cau
 
 def test_a_folder_is_used_without_fetching(tmp_path):
     articles = write_jsonl(tmp_path / "a.jsonl", SWAP)
-    done = kg("extract", articles, "--model", pipeline_folder(None), env={"KG_CACHE": str(tmp_path / "cache")})
+    environment = {"KG_CACHE": str(tmp_path / "cache"), "KG_ENCODER": str(base_folder())}
+    done = kg("extract", articles, "--model", pipeline_folder(None), env=environment)
     assert json.loads(done.stdout)["releases"]
     assert not (tmp_path / "cache").exists()
 
