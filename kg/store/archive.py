@@ -1,4 +1,4 @@
-"""The record: articles, their claims, answers, imported RDF and the log of changes. All else is made from these."""
+"""The record: articles, their claims, answers, imports, former ids and the log of changes. All else is derived."""
 
 import secrets
 import sqlite3
@@ -30,7 +30,10 @@ COMMIT;
 _IMPORTS = "CREATE TABLE IF NOT EXISTS imports (graph TEXT, part INTEGER, triples TEXT, PRIMARY KEY (graph, part))"
 _ANSWERS = """CREATE TABLE IF NOT EXISTS answers (
     article TEXT, question TEXT, model TEXT, content TEXT NOT NULL, PRIMARY KEY (article, question, model))"""
-_RECORD = ("settings", "articles", "changes", "imports", "answers")
+_FORMER_IDS = """CREATE TABLE IF NOT EXISTS former_ids (
+    id TEXT, article TEXT, local TEXT, went TEXT, PRIMARY KEY (id, article, local)) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS former_ids_by_article ON former_ids (article)"""
+_RECORD = ("settings", "articles", "changes", "imports", "answers", "former_ids")
 _CLAIMS = TypeAdapter(Claims)
 
 Action = Literal["added", "updated", "removed"]
@@ -65,7 +68,8 @@ class Archive:
         else:
             # FULL puts each commit on the disk before it returns, whatever this build of SQLite
             # defaults to.
-            self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_IMPORTS}; {_ANSWERS}")
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            self._db.executescript(f"{_IMPORTS}; {_ANSWERS}; {_FORMER_IDS}")
 
     def freeze(self) -> None:
         """From now on this connection sees nothing that others write."""
@@ -79,6 +83,7 @@ class Archive:
             for table in (name for name in _RECORD if name in tables):
                 rows = self._db.execute(f"SELECT * FROM {table}")
                 target._db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(rows.description))})", rows)
+            target.keep_ids(self.given_ids())  # The release that restores it may link differently.
             target.set("projection", "none")
             target.set("history", "")
             target.set("endpoint", "")  # Restoring a copy must not rewrite the graph that the original has on a server.
@@ -176,6 +181,19 @@ class Archive:
         if article_id is None:
             return bool(self.value("SELECT 1 FROM answers LIMIT 1"))
         return bool(self.value("SELECT 1 FROM answers WHERE article = ? LIMIT 1", article_id))
+
+    def given_ids(self) -> list[tuple[str, str, str]]:
+        """The id of each thing, with the article and the local name of each of its mentions.
+
+        The table is a derived one, perhaps of an older release. All have had these columns.
+        """
+        if not self.value("SELECT 1 FROM sqlite_master WHERE name = 'mentions'"):
+            return []
+        return self.rows("SELECT thing, article, local FROM mentions WHERE thing IS NOT NULL")
+
+    def keep_ids(self, given: Iterable[tuple[str, str, str]]) -> None:
+        """Notes what these ids stand for, before linking changes that. Each is as in `given_ids`."""
+        self.for_each("INSERT OR IGNORE INTO former_ids VALUES (?, ?, ?, NULL)", given)
 
     def articles(self, containing: Sequence[str] = ("",)) -> Iterator[Article]:
         """The articles that hold any of these words, one at a time, so that the caller may write in between."""

@@ -19,6 +19,7 @@ from kg.records import Article, Claims, Links, Thing, When, digest, slug
 from kg.records.corrections import AddAlias, AddParty, Amend, Correction, EnterFigure, Merge, Reject, Separate
 from kg.store.archive import Archive
 from kg.store.corrections.file import as_json, as_line, parse
+from kg.store.former_ids import FormerIds
 from kg.store.graph import EmbeddedGraph
 from kg.store.imports import Imports
 from kg.store.index import Index
@@ -44,6 +45,7 @@ class Projection:
     def __init__(self, archive: Archive, graph: EmbeddedGraph | RemoteGraph, names: Names) -> None:
         self._archive, self._graph, self._names = archive, graph, names
         self.mentions = Mentions(archive)
+        self._former_ids = FormerIds(archive)
         self.index = Index(archive, names)
         self.corrections = link.ActiveCorrections()
         self.revision = 0
@@ -113,6 +115,7 @@ class Projection:
         try:
             self._collect_mentions()
             self._relink()
+            self._former_ids.settle()
             with self._in_bulk_if_large():
                 self._write("article", self._article)
                 self._write("thing", self._thing)
@@ -150,6 +153,12 @@ class Projection:
 
     def resolve(self, node_id: str) -> str | None:
         """The present id of the thing that has, or once had, this one."""
+        chain = list(self._former_ids.chain(node_id))
+        present = next(filter(self.mentions.is_a_thing, chain), None)
+        return present or next(filter(None, map(self._by_key, chain)), None)
+
+    def _by_key(self, node_id: str) -> str | None:
+        """Any mention's key leads to its thing, also one that was never an id in this store."""
         keys = (node_id, self.corrections.renamed(node_id), *self.corrections.known_by.get(node_id, ()))
         return next(filter(None, map(self.mentions.resolve, keys)), None)
 

@@ -1,7 +1,7 @@
 """Derived tables: which thing each mention belongs to, and the work that the graph still waits for."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import TypeAdapter
@@ -32,11 +32,13 @@ class Mentions:
         self._archive = archive
 
     def reset(self) -> None:
+        self._archive.keep_ids(self._archive.given_ids())
         for statement in _SCHEMA:
             self._archive.rows(statement)
 
-    def replace(self, article_id: str, mentions: Iterable[Mention], claim_ids: Iterable[str]) -> None:
+    def replace(self, article_id: str, mentions: Sequence[Mention], claim_ids: Iterable[str]) -> None:
         run = self._archive.rows
+        self._keep_ids(article_id, mentions)
         self._mark_mentioned(article_id, "block")
         self._mark_mentioned(article_id, "thing")
         run("DELETE FROM mentions WHERE article = ?", article_id)
@@ -48,11 +50,21 @@ class Mentions:
         self._mark_mentioned(article_id, "block")
         self.mark("article", article_id)
 
+    def _keep_ids(self, article_id: str, mentions: Sequence[Mention]) -> None:
+        """A mention that is read in other words has another local name. Its id passes to the new ones of its block."""
+        before = self._archive.rows("SELECT local, block, thing FROM mentions WHERE article = ?", article_id)
+        old, new = {local for local, *_ in before}, {mention.local for mention in mentions}
+        arrived = [mention for mention in mentions if mention.local not in old]
+        for local, block, thing in before:
+            heirs = [] if local in new else [mention.local for mention in arrived if mention.block == block]
+            if thing:
+                self._archive.keep_ids((thing, article_id, each) for each in (local, *heirs))
+
     def assign(self, blocks: Iterable[str], placements: Iterable[Placement]) -> None:
         """Where a mention moves, its article's links go stale, and so does each thing that may point at it."""
         sql = "SELECT article, local, thing, about FROM mentions WHERE block = ?"
         before = {row[:2]: row[2:] for block in blocks for row in self._archive.rows(sql, block)}
-        moved, relinked = [], set()
+        moved, left = [], []
         for placement in placements:
             mention = placement.mention
             key = mention.article, mention.local
@@ -61,8 +73,9 @@ class Mentions:
             if (old_thing, old_about) != (placement.thing, about):
                 moved.append((placement.thing, about, *key))
                 if old_thing:
-                    relinked.add(mention.article)
-        for article_id in relinked:
+                    left.append((old_thing, *key))
+        self._archive.keep_ids(left)
+        for article_id in {article_id for _, article_id, _ in left}:
             self._mark_mentioned(article_id, "thing")
         self._archive.for_each("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", moved)
         self.mark("article", *{article_id for _, _, article_id, _ in moved})
@@ -95,8 +108,11 @@ class Mentions:
         subjects = [(about, thing) for _, thing, about in rows if about is not None]
         return {local: thing for local, thing, _ in rows} | ({ABOUT: min(subjects)[1]} if subjects else {})
 
+    def is_a_thing(self, thing_id: str) -> bool:
+        return bool(self._archive.value("SELECT 1 FROM mentions WHERE thing = ? LIMIT 1", thing_id))
+
     def resolve(self, key: str) -> str | None:
-        """The thing that a mention key belongs to now. An id that was merged away is such a key."""
+        """The thing that a mention key belongs to now."""
         thing: str | None = self._archive.value("SELECT min(thing) FROM mentions WHERE anchor = ?", anchor(key))
         return thing
 

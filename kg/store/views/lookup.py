@@ -10,7 +10,7 @@ THING_KINDS = (*(kind for kind in ActorKind if kind is not ActorKind.ANONYMOUS),
 
 
 def written_id(contents: Contents, given: str, kinds: Sequence[str] = THING_KINDS) -> str:
-    """The id with its kind, as it was given: it may be one that now leads to another thing."""
+    """The id with its kind, as it was given if that is the key of one of the thing's mentions. Else its present id."""
     projection = contents.projection
     found = [each for each in _candidates(contents, given, kinds) if projection.resolve(each)]
     if not found:
@@ -19,7 +19,8 @@ def written_id(contents: Contents, given: str, kinds: Sequence[str] = THING_KIND
         raise NotFoundError(f"there is no {kinds[0] if len(kinds) == 1 else 'thing'} with the id or name {given!r}")
     if len({projection.resolve(each) for each in found}) > 1:
         raise NotFoundError(f"{given!r} could be any of {', '.join(found[:10])}: give one of those")
-    return found[0]
+    present = projection.resolve(found[0]) or found[0]
+    return found[0] if projection.mentions.resolve(found[0]) == present else present
 
 
 def _candidates(contents: Contents, given: str, kinds: Sequence[str]) -> list[str]:
