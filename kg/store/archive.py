@@ -76,6 +76,10 @@ class Archive:
         self.rows("BEGIN")
         self.setting("base")  # The first read fixes the moment.
 
+    def checkpoint(self) -> None:
+        """Lets SQLite start its log afresh, which it cannot do while a frozen connection still needs the log."""
+        self.rows("PRAGMA wal_checkpoint(PASSIVE)")
+
     def copy_record(self, target: "Archive") -> None:
         """Fills an empty archive with all that is not derived."""
         tables = self.column("SELECT name FROM sqlite_master")

@@ -5,9 +5,10 @@ has some keeps a second copy of the graph, `joined`, with the imports added, and
 there.
 """
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
@@ -109,7 +110,11 @@ class EmbeddedGraph:
     def snapshot_for_queries(self, path: Path, *, full_text: bool) -> None:
         """Without `full_text` the copy lacks the articles' text, so that no query can reach it."""
         with self._own_errors():
-            self._copies[-1].backup(path)
+            if self._read_only:  # Oxigraph backs up only a store that it may write.
+                source = self._path if self._joined is None else self._path / JOINED
+                shutil.copytree(source, path, copy_function=_link_or_copy)
+            else:
+                self._copies[-1].backup(path)
             if not full_text:
                 copy = ox.Store(path)
                 copy.update(f"DELETE WHERE {{ GRAPH ?graph {{ ?article <{SCHEMA.articleBody}> ?text }} }}")
@@ -145,6 +150,15 @@ def rdflib_graph(quads: Iterable[ox.Quad]) -> Graph:
     for quad in quads:
         graph.add((_read(quad.subject), _read(quad.predicate), _read(quad.object)))
     return graph
+
+
+def _link_or_copy(source: str, target: str) -> None:
+    """Oxigraph never changes a table file, so copies may share those."""
+    if source.endswith(".sst"):
+        with suppress(OSError):  # Some file systems have no hard links.
+            os.link(source, target)
+            return
+    shutil.copyfile(source, target)
 
 
 def _trig(name: str, triples: list[Triple]) -> str:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -18,6 +18,7 @@ from kg.store.corrections.checking import checked
 from kg.store.corrections.file import CorrectionsFile, parse, stamped
 from kg.store.corrections.states import names_changed_by, with_state
 from kg.store.imports import Imports, Parts
+from kg.store.last_state import LastState
 from kg.store.layout import Layout
 from kg.store.recovery import recovered
 from kg.store.remote.graph import RemoteGraph
@@ -30,6 +31,7 @@ class LocalStore(BaseStore):
         """Held by each write, and by a read that must not see half of one."""
         self.services = ExitStack()
         """What runs on the store, and has to end before it is closed."""
+        self._last_state: LastState | None = None
         self._corrections_file = CorrectionsFile(layout.corrections)
         with ExitStack() as stack:
             stack.callback(folder_lock.release)
@@ -50,6 +52,8 @@ class LocalStore(BaseStore):
             self.services.close()
         finally:
             with self.lock:  # A write that is under way finishes first.
+                if self._last_state:
+                    self._last_state.move_on()
                 self._resources.close()
 
     def remember(self, key: str, value: str) -> None:
@@ -58,18 +62,28 @@ class LocalStore(BaseStore):
     def keep_answer(self, article_id: str, question: str, model: str, content: str) -> None:
         self.archive.keep_answer(article_id, question, model, content)
 
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Around any change that reads must not see before it is published."""
+        with self.lock:
+            if self._last_state:
+                self._last_state.keep()
+            yield
+
     def put(self, extracted: ExtractedArticle) -> None:
         # Publishing reads an article more than once, and must find it the same each time.
-        with self.lock:
+        with self._changing():
             self.archive.put(extracted.article, extracted.claims, extracted.fingerprint)
 
     def publish(self) -> None:
         with self.lock:
             self.contents.projection.catch_up()
+            if self._last_state:
+                self._last_state.move_on()
 
     def add(self, articles: Sequence[ExtractedArticle]) -> None:
         """Stores all of them or none, and publishes them."""
-        with self.lock:
+        with self._changing() if articles else self.lock:
             with self.archive.transaction():
                 for extracted in articles:
                     self.put(extracted)
@@ -79,7 +93,8 @@ class LocalStore(BaseStore):
         with self.lock:
             for article_id in article_ids:
                 self._require_removable(article_id)
-            self.archive.remove(article_ids)
+            with self._changing():
+                self.archive.remove(article_ids)
             self.publish()
 
     def _require_removable(self, article_id: str) -> None:
@@ -95,7 +110,9 @@ class LocalStore(BaseStore):
     def _apply_corrections_file(self) -> list[Correction]:
         with self.lock:
             corrections = self._corrections_file.read()
-            self.contents.projection.adopt(corrections)
+            projection = self.contents.projection
+            with self.lock if corrections == projection.recorded else self._changing():
+                projection.adopt(corrections)
             self.publish()
             return corrections
 
@@ -117,19 +134,52 @@ class LocalStore(BaseStore):
     def replace_imports(self, graphs: Parts) -> None:
         with self.lock:
             self.publish()
-            imports = Imports(self.archive)
-            imports.mark_changed()
-            graph = self.contents.graph
-            # RDF that a server refuses is not kept, since it would hold up every later write.
-            with graph.transaction() if isinstance(graph, RemoteGraph) else nullcontext():
-                imports.replace(graphs)
-                self.publish()
+            with self._changing():
+                self._import(graphs)
+
+    def _import(self, graphs: Parts) -> None:
+        imports = Imports(self.archive)
+        imports.mark_changed()
+        graph = self.contents.graph
+        # RDF that a server refuses is not kept, since it would hold up every later write.
+        with graph.transaction() if isinstance(graph, RemoteGraph) else nullcontext():
+            imports.replace(graphs)
+            self.publish()
 
     def require_graph(self) -> None:
         """A SPARQL server can lose the graph, and would then answer as if the store were empty."""
         if isinstance(self.contents.graph, RemoteGraph):
             with self.lock:
                 self.contents.graph.marker.require_current()
+
+    def allow_reads_during_writes(self) -> None:
+        """For a server. Each write then costs a snapshot, which a SPARQL server cannot give."""
+        with self.lock:
+            self.publish()
+            if self._last_state is None and not isinstance(self.contents.graph, RemoteGraph):
+                self._last_state = LastState(self.layout, self.contents)
+
+    def finish_failed_write(self) -> None:
+        """After a full disk, an error is better than an answer that lacks what the archive has taken."""
+        if self.contents.projection.behind:
+            self.publish()
+
+    @contextmanager
+    def read_last_state(self) -> Iterator[Contents]:
+        """As the last whole write left it. Where reads during writes are allowed, this waits for none."""
+        if self._last_state is None:
+            with self.lock:
+                self.finish_failed_write()
+                yield self.contents
+        else:
+            self.finish_failed_write()
+            with self._last_state.read() as contents:
+                yield contents
+
+    def snapshot_last_state(self) -> AbstractContextManager[Contents]:
+        """The same, for a long read."""
+        self.finish_failed_write()
+        return self._last_state.snapshot() if self._last_state else self.snapshot()
 
     @contextmanager
     def read(self) -> Iterator[Contents]:

@@ -48,6 +48,8 @@ class Projection:
         self._former_ids = FormerIds(archive)
         self.index = Index(archive, names)
         self.corrections = link.ActiveCorrections()
+        self.recorded: Sequence[Correction] = []
+        """All the corrections that were adopted last, also those that are undone."""
         self.revision = 0
         """Grows when a catch-up that changed the graph has finished."""
         self.behind = False
@@ -63,6 +65,10 @@ class Projection:
             self._archive.set("corrections", "[]")
             self._archive.set("joined", "")
             self._archive.set("projection", projection_version())
+
+    def stand_in_for(self, live: "Projection") -> None:
+        """Gives a snapshot what the live projection holds in memory."""
+        self.corrections, self.recorded, self.revision = live.corrections, live.recorded, live.revision
 
     def last_adopted(self) -> list[Correction]:
         return [parse(fields) for fields in json.loads(self._archive.setting("corrections") or "[]")]
@@ -84,7 +90,7 @@ class Projection:
                 if self._archive.setting("projected") != "0":  # Else all is being made again, and nothing is news.
                     self._log(touched, link.ActiveCorrections(list(before.values())), corrections)
                 self._archive.set("corrections", json.dumps([as_json(each) for each in corrections.in_force]))
-        self.corrections = corrections
+        self.corrections, self.recorded = corrections, recorded
 
     def _touched_by(self, correction: Correction) -> list[str]:
         keys, articles = anchors_of(correction), []

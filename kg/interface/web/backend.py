@@ -1,6 +1,6 @@
 """What a server does with its store: reads, writes, extraction, queries and exports."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from threading import Event
@@ -17,6 +17,7 @@ from kg.records.corrections import Correction
 from kg.resources import ONTOLOGY
 from kg.store.archive import Action
 from kg.store.corrections.file import as_json
+from kg.store.corrections.states import with_state
 from kg.store.index.catalogue import Catalogue, Ref
 from kg.store.queries import examples
 from kg.store.queries.answers import Answer, Question
@@ -53,7 +54,8 @@ class Backend:
     def __init__(self, store: Store, limits: Limits, *, full_text: bool) -> None:
         self._store = store
         self._local = store._local
-        self._view = View(self._local.contents)
+        self._local.allow_reads_during_writes()
+        self._log_name = self._local.archive.history()
         self._queries = GuardedQueries(self._local, limits, full_text=full_text)
         self._local.services.callback(self._queries.close)
         serve_other_processes(self._local)
@@ -68,37 +70,33 @@ class Backend:
 
     @contextmanager
     def read(self) -> Iterator[View]:
-        """A view in which all reads agree. Writes wait meanwhile, so render after the block."""
-        with self._local.lock:
-            self._finish_failed_write()
-            yield self._view
+        """A view of the last complete state. The next write waits meanwhile, so render after the block."""
+        with self._local.read_last_state() as contents:
+            yield View(contents)
 
     def changes(self, since: int, limit: int) -> ChangeLog:
         """The changes after this number, oldest first. Each is already visible to other reads."""
-        archive = self._local.archive
-        with self._local.lock:
-            self._local.publish()
-            total, latest = archive.count_changes(since)
-            return ChangeLog(archive.changes_after(since, limit), total, latest, archive.history())
+        with self._local.read_last_state() as contents:
+            total, latest = contents.archive.count_changes(since)
+            return ChangeLog(contents.archive.changes_after(since, limit), total, latest, self._log_name)
 
     def corrections(self) -> list[dict[str, Any]]:
-        """As `Store.corrections`."""
-        return self._store.corrections()
+        """As `Store.corrections`. During a write, an edit of the file by hand shows only afterwards."""
+        self._unless_writing(self._local.reload_corrections)
+        with self._local.read_last_state() as contents:
+            return [with_state(contents, each) for each in contents.projection.recorded]
 
     def require_ready(self) -> None:
         """Raises if the graph cannot catch up with the archive, or a SPARQL server has lost it."""
-        self._finish_failed_write()
-        if not self._local.lock.acquire(blocking=False):
-            return  # A write is under way, and has made the same check.
-        try:
-            self._local.require_graph()
-        finally:
-            self._local.lock.release()
+        self._local.finish_failed_write()
+        self._unless_writing(self._local.require_graph)  # A write makes the same check.
 
-    def _finish_failed_write(self) -> None:
-        """After a full disk, an error is better than an answer from half of a write."""
-        if self._local.contents.projection.behind:
-            self._local.publish()
+    def _unless_writing(self, step: Callable[[], None]) -> None:
+        if self._local.lock.acquire(blocking=False):
+            try:
+                step()
+            finally:
+                self._local.lock.release()
 
     # Writes and extraction
 
@@ -147,14 +145,12 @@ class Backend:
         return {name: (examples.question(text), text) for name, text in texts.items()}
 
     def identify(self, texts: Iterable[str]) -> dict[str, Ref]:
-        """The item that each text of a result stands for: by its IRI, an article's id or its label.
-
-        Like a query, this does not wait for the store's lock.
-        """
-        catalogue = Catalogue(self._local.archive)
+        """The item that each text of a result stands for: by its IRI, an article's id or its label."""
         node_ids = {text: self.names.id(text) or f"article/{text}" for text in texts}
-        refs = catalogue.refs(node_ids.values())
-        found = {label: Ref(node_id, label) for label, node_id in catalogue.named(node_ids).items()}
+        with self._local.read_last_state() as contents:
+            catalogue = Catalogue(contents.archive)
+            refs = catalogue.refs(node_ids.values())
+            found = {label: Ref(node_id, label) for label, node_id in catalogue.named(node_ids).items()}
         return found | {text: refs[each] for text, each in node_ids.items() if each in refs}
 
     # Exports
@@ -162,7 +158,7 @@ class Backend:
     @contextmanager
     def export(self, options: ExportOptions) -> Iterator[Iterator[bytes]]:
         """The pieces of an export. They come from a snapshot, so writes do not wait."""
-        with self._local.snapshot() as contents:
+        with self._local.snapshot_last_state() as contents:
             yield exporting.chunks(contents, options)
 
     def csv(self, columns: Sequence[str], rows: Iterable[Sequence[spreadsheet.Cell]]) -> bytes:

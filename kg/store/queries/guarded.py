@@ -40,11 +40,10 @@ class GuardedQueries:
         self._pool.close()
 
     def _snapshot(self) -> tuple[Path, int]:
-        contents = self._store.contents
         path = self._store.layout.new_snapshot()
-        assert isinstance(contents.graph, EmbeddedGraph)
         try:
-            with self._caught_up():
+            with self._store.read_last_state() as contents:
+                assert isinstance(contents.graph, EmbeddedGraph)
                 contents.graph.snapshot_for_queries(path, full_text=self._full_text)
                 return path, contents.projection.revision
         except BaseException:

@@ -22,7 +22,7 @@ from kg.store.projection import projection_version
 from kg.store.recovery import EMBEDDED
 from kg.store.served.channel import Channel
 
-# Larger batches hold up the server's reads for longer. Smaller ones relink common names more often.
+# Larger batches hold up the server's other writes for longer. Smaller ones relink common names more often.
 _BATCH = 25
 
 
