@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, HTTPException, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from kg.records.changed_figures import ChangedFigure
 from kg.records.corrections import Correction
 from kg_api.dependencies import NEEDS_TOKEN, NO_REPEATS, ServerBackend
 from kg_api.queues import run_write
@@ -24,6 +25,12 @@ class Recorded(BaseModel):
     reason: str
     state: Literal["applied", "undone", "stale"]
     problem: str | None = Field(description="Why a stale correction no longer applies.")
+
+
+class JustRecorded(Recorded):
+    """A new correction, with what it did to the ledgers."""
+
+    changed_figures: list[ChangedFigure] = Field(description="Empty if it changed none.")
 
 
 class Corrections(BaseModel):
@@ -48,7 +55,7 @@ def get_correction(backend: ServerBackend, id: str) -> Any:
     raise HTTPException(404, f"there is no correction with the id {id!r}")
 
 
-@router.post("", status_code=201, response_model=Recorded, dependencies=NEEDS_TOKEN)
+@router.post("", status_code=201, response_model=JustRecorded, dependencies=NEEDS_TOKEN)
 async def record_correction(request: Request, backend: ServerBackend, correction: Correction) -> Any:
     """Record a correction and apply it. The action `undo` takes an earlier one back."""
     return await run_write(request, lambda: backend.correct(correction))

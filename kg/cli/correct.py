@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
+from kg.cli import changed_figures
 from kg.cli.console import emit, printable, warn
 from kg.cli.options import ModelOption, StoreOption
 from kg.errors import CorrectionError
@@ -21,6 +22,7 @@ Reason = Annotated[str, Option("--reason", help="Why. It is kept with the correc
 Author = Annotated[str | None, Option("--author", envvar="KG_AUTHOR", help="Who. Default: your login name.")]
 Thing = Annotated[str, Argument(help="The id, IRI or name of a party, body, person, exchange, agreement or talks.")]
 Claim = Annotated[str, Argument(help="A claim's id, as `kg ledger`, `kg extract` and REST show it.")]
+Person = Annotated[str, Argument(help="The id, IRI or name of a person.")]
 Exchange = Annotated[str, Argument(help="An exchange's id.")]
 
 _COMMON_FIELDS = ("id", "state", "action", "author", "reason", "recorded", "problem", "known_by")
@@ -32,10 +34,12 @@ class Format(StrEnum):
 
 
 def _record(store: Path, author: str | None, reason: str, model: str | None = None, /, **fields: object) -> None:
-    """Prints the correction's id, by which it can be undone."""
-    given = {name: value for name, value in fields.items() if value is not None}
+    """Prints the correction's id, by which it can be undone. Scripts read that, so the rest goes to stderr."""
     with Store(store, model=model, create=fields["action"] in ("party", "alias")) as opened:
-        emit(opened.correct(given | {"author": author or _login(), "reason": reason})["id"] + "\n")
+        recorded = opened.correct(fields | {"author": author or _login(), "reason": reason}, report=True)
+        emit(recorded["id"] + "\n")
+        for line in changed_figures.lines(recorded["changed_figures"]):
+            warn(line)
         warn_of_stale(opened)
 
 
@@ -138,6 +142,77 @@ def figure(
 
 
 @app.command()
+def drop(thing: Thing, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE) -> None:
+    """Take a thing out of the graph. Its claims stay."""
+    _record(store, author, reason, action="drop", thing=thing)
+
+
+@app.command()
+def rename(
+    thing: Thing,
+    label: Annotated[str, Argument(help="Its new label.")],
+    reason: Reason,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Give a thing another label. It keeps its id."""
+    _record(store, author, reason, action="rename", thing=thing, label=label)
+
+
+@app.command()
+def side(
+    person: Person,
+    party: Annotated[str, Argument(help='A party\'s id or name, or "" for no side.')],
+    reason: Reason,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Set a person's side, whatever the reports say."""
+    _record(store, author, reason, action="side", person=person, party=party or None)
+
+
+@app.command("add-captive")
+def add_captive(
+    exchange: Exchange,
+    name: Annotated[str, Argument(help="The captive's name, or the id of a person in the graph.")],
+    holder: Annotated[str, Option(help="The side that holds or freed them.")],
+    status: Annotated[str, Option("--status", "--state", help='held, proposed, freed or "left behind".')],
+    source: Annotated[str, Option(help="Where the name comes from.")],
+    quote: Annotated[str, Option(help="The source's words.")],
+    reason: Reason,
+    published: Annotated[str | None, Option(help="The source's date, for --as-of.")] = None,
+    url: Annotated[str | None, Option(help="The source's address.")] = None,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Add a named captive to an exchange, from a source of your own."""
+    captive = {"exchange": exchange, "name": name, "holder": holder, "status": status}
+    cited = {"source": source, "quote": quote, "published": published, "url": url}
+    _record(store, author, reason, action="add-captive", **captive, **cited)
+
+
+@app.command("strike-captive")
+def strike_captive(
+    exchange: Exchange, person: Person, reason: Reason, author: Author = None, store: StoreOption = DEFAULT_STORE
+) -> None:
+    """Take a person off the named captives of an exchange."""
+    _record(store, author, reason, action="strike-captive", exchange=exchange, person=person)
+
+
+@app.command()
+def handover(
+    handover: Annotated[str, Argument(help="The id of the handover's figure, or of any claim in it.")],
+    reason: Reason,
+    count: Annotated[int | None, Option(help="The number of captives.")] = None,
+    date: Annotated[str | None, Option(help="The day, as YYYY-MM-DD.")] = None,
+    author: Author = None,
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Set a handover's figure or date, over all its reports."""
+    _record(store, author, reason, action="handover", handover=handover, count=count, date=date)
+
+
+@app.command()
 def party(
     label: Annotated[str, Argument(help="Its usual name.")],
     reason: Reason,
@@ -150,7 +225,7 @@ def party(
     model: ModelOption = None,
 ) -> None:
     """Add a party, and read the articles that name it again."""
-    fields = {"label": label, "kind": kind, "aliases": alias, "opponents": opponent, "side": side}
+    fields = {"label": label, "kind": kind, "aliases": alias or (), "opponents": opponent or (), "side": side}
     _record(store, author, reason, model, action="party", **fields)
 
 

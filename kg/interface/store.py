@@ -1,6 +1,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -169,12 +170,20 @@ class Store:
         plain: list[dict[str, Any]] = TypeAdapter(list[Ledger]).dump_python(found, mode="json")
         return plain
 
-    def correct(self, correction: Mapping[str, Any]) -> dict[str, Any]:
-        """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`."""
-        correction_id, names = self._store.correct(as_json(parse(correction)))
-        if names:
-            self._read_again(list(self._store.archive.articles(containing=names)))
-        return next(each for each in self.corrections() if each["id"] == correction_id)
+    def correct(self, correction: Mapping[str, Any], *, report: bool = False) -> dict[str, Any]:
+        """Records and applies a correction, given as a line of `corrections.jsonl`. Returns it with its `id`.
+
+        With `report`, the answer also lists the `changed_figures`.
+        """
+        applied = self._store.correct(as_json(parse(correction)))
+        changed = applied.changed_figures
+        if applied.names:
+            try:
+                self._read_again(list(self._store.archive.articles(containing=applied.names)))
+            finally:
+                changed = self._store.changed_figures(applied.id)
+        recorded = next(each for each in self.corrections() if each["id"] == applied.id)
+        return recorded | {"changed_figures": list(map(asdict, changed))} if report else recorded
 
     def _read_again(self, articles: list[Article]) -> None:
         """Each with the answers that it has, or else by the default reader: a correction spends no model."""

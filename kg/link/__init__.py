@@ -7,6 +7,7 @@ from dataclasses import replace
 from kg.link import actors, agreements, events, exchanges, talks
 from kg.link.corrections import ActiveCorrections, regroup
 from kg.link.corrections.active import lone_key
+from kg.link.corrections.entered import captivity_mentions
 from kg.link.corrections.groups import Group
 from kg.records import Article, Claims, EventKind, Links, Mention, Placement, Thing
 
@@ -25,6 +26,7 @@ def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections
         *named,
         *events.mentions_in(article, claims, corrections.parties),
         *exchanges.mentions_in(article, claims, corrections.parties),
+        *captivity_mentions(article, claims, corrections.figures.get(article.id), corrections.parties),
     ]
 
 

@@ -47,12 +47,18 @@ from kg.records import (
 _FALSE = Literal(False)
 
 
-def article_graphs(article: Article, claims: Claims, links: Links, names: Names) -> Graphs:
-    """Each triple goes to exactly one graph, because the union of graphs would repeat its rows."""
+def article_graphs(
+    article: Article, claims: Claims, links: Links, names: Names, as_read: Claims | None = None
+) -> Graphs:
+    """Each triple goes to exactly one graph, because the union of graphs would repeat its rows.
+
+    `as_read` are the same claims before any captive was struck from them.
+    """
     shared = {names.iri(thing) for thing in links.values()}
     own: list[Triple] = []
     linking: list[Triple] = []
-    for triple in dict.fromkeys(_ArticleWriter(article, claims, links, names).triples()):
+    writer = _ArticleWriter(article, claims, links, names)
+    for triple in dict.fromkeys(writer.triples(as_read or claims)):
         (linking if triple[0] in shared or triple[2] in shared else own).append(triple)
     return {names.graph(f"article/{article.id}"): own, names.graph(f"links/{article.id}"): linking}
 
@@ -65,7 +71,7 @@ class _ArticleWriter:
         self.published = When(article.date) if article.date else None
         self.nodes = {claim.id: node for claim in claims if (node := self._claim_iri(claim))}
 
-    def triples(self) -> Iterator[Triple]:
+    def triples(self, as_read: Claims) -> Iterator[Triple]:
         article = self.article
         yield from triples(
             self.iri,
@@ -80,9 +86,11 @@ class _ArticleWriter:
             (SCHEMA.about, self._linked(ABOUT)),
         )
         first_passage: dict[Actor, Evidence] = {}
-        for claim in self.claims:
+        for claim, original in zip(self.claims, as_read, strict=True):
             yield from self._claim(claim)
-            for actor in claim.actors():
+            # A struck captive is still a person, who needs a sentence.
+            struck = () if original is claim else (each for each in original.actors() if each.key in self.links)
+            for actor in (*claim.actors(), *struck):
                 first_passage[actor] = min(claim.evidence, first_passage.get(actor, claim.evidence))
         for actor, passage in first_passage.items():
             yield from self._actor(actor, passage)

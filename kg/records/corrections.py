@@ -119,7 +119,14 @@ class Relate(_Correction):
     other: Text
 
 
-class EnterFigure(_Placing):
+class _Sourced(_Placing):
+    @property
+    def article(self) -> str:
+        """The id of the article that stands in for its source."""
+        return f"correction-{self.id}"
+
+
+class EnterFigure(_Sourced):
     """A number from a source of one's own. It leads over the reported ones."""
 
     action: Literal["figure"]
@@ -134,6 +141,67 @@ class EnterFigure(_Placing):
     quote: Text
     url: Text | None = None
     published: Date | None = None
+
+
+class Drop(_Placing):
+    """There is no such thing. Its claims stay."""
+
+    action: Literal["drop"]
+    thing: Text
+
+
+class Rename(_Placing):
+    """A thing has another label. It keeps its id."""
+
+    action: Literal["rename"]
+    thing: Text
+    label: Text
+
+
+class SetSide(_Placing):
+    """A person is on this side, whatever the reports say."""
+
+    action: Literal["side"]
+    person: Text
+    party: Text | None = Field(description="Null for no side.")
+
+
+class AddCaptive(_Sourced):
+    """A named captive of an exchange, from a source of one's own. It leads over what reports say of them."""
+
+    action: Literal["add-captive"]
+    exchange: Text
+    name: Text
+    holder: Text
+    to: Text | None = Field(None, description="The other side, noted when the captive is recorded.")
+    status: Literal["held", "proposed", "freed", "left behind"]
+    source: Text
+    quote: Text
+    url: Text | None = None
+    published: Date | None = None
+
+
+class StrikeCaptive(_Placing):
+    """A person is no captive of this exchange."""
+
+    action: Literal["strike-captive"]
+    exchange: Text
+    person: Text
+
+
+class SetHandover(_Placing):
+    """The figure or the date of a handover, over all its reports."""
+
+    action: Literal["handover"]
+    handover: Text = Field(description="The id of its figure, or of any claim in it. A claim's id is recorded.")
+    count: Count | None = None
+    date: Date | None = None
+
+    @property
+    def claims(self) -> list[str]:
+        """The ids of the claims by which it is found, the surest first."""
+        spares = self.known_by.get(f"release/{self.handover}", ())
+        return [self.handover, *(key.removeprefix("release/") for key in spares)]
 
 
 class AddParty(_Correction):
@@ -162,7 +230,11 @@ class Undo(_Correction):
     correction: Text
 
 
+Entered = EnterFigure | AddCaptive
+"""The corrections that bring a source of their own."""
+Overriding = Rename | SetSide | AddCaptive | StrikeCaptive | SetHandover
+"""The corrections that change how a thing is described, and not which mentions it has."""
 Correction = Annotated[
-    Merge | Separate | Reject | Amend | Move | Relate | EnterFigure | AddParty | AddAlias | Undo,
+    Merge | Separate | Reject | Amend | Move | Relate | EnterFigure | AddParty | AddAlias | Undo | Drop | Overriding,
     Field(discriminator="action"),
 ]

@@ -9,6 +9,7 @@ from typing import Any
 from kg.gazetteer import KnownParty
 from kg.rdf import Names
 from kg.records import Article, Claims
+from kg.records.changed_figures import ChangedFigure
 from kg.store.archive import Archive
 from kg.store.contents import Contents
 from kg.store.imports import Parts
@@ -19,6 +20,17 @@ class ExtractedArticle:
     article: Article
     claims: Claims
     fingerprint: str
+
+
+@dataclass(frozen=True)
+class Applied:
+    """What recording a correction led to."""
+
+    id: str
+    names: tuple[str, ...]
+    """Those that it adds to the gazetteer or removes. The articles that contain them have yet to be read again."""
+    changed_figures: list[ChangedFigure]
+    """Where it has `names`, ask the store for these after the reading."""
 
 
 class BaseStore(ABC):
@@ -64,8 +76,12 @@ class BaseStore(ABC):
         """Removes all of the articles, or, if one is unknown, none."""
 
     @abstractmethod
-    def correct(self, fields: dict[str, Any]) -> tuple[str, Sequence[str]]:
-        """Records and applies a correction. Gives its id, and the names that it adds or removes."""
+    def correct(self, fields: dict[str, Any]) -> Applied:
+        """Records and applies a correction."""
+
+    @abstractmethod
+    def changed_figures(self, correction_id: str) -> list[ChangedFigure]:
+        """The figures that have changed since a correction with `names` was recorded. Ask once."""
 
     @abstractmethod
     def corrections(self) -> list[dict[str, Any]]: ...

@@ -11,8 +11,9 @@ from filelock import FileLock
 
 from kg.errors import CorrectionError, NotFoundError, StoreError
 from kg.gazetteer import KnownParty
+from kg.records.changed_figures import ChangedFigure
 from kg.records.corrections import Correction
-from kg.store.base import BaseStore, ExtractedArticle
+from kg.store.base import Applied, BaseStore, ExtractedArticle
 from kg.store.contents import Contents, open_snapshot
 from kg.store.corrections.checking import checked
 from kg.store.corrections.file import CorrectionsFile, parse, stamped
@@ -100,7 +101,7 @@ class LocalStore(BaseStore):
     def _require_removable(self, article_id: str) -> None:
         figure = self.contents.projection.corrections.figures.get(article_id)
         if figure:
-            raise CorrectionError(f"{article_id} is the source of an entered figure: undo the correction {figure.id}")
+            raise CorrectionError(f"{article_id} is the source of an entered fact: undo the correction {figure.id}")
         if self.fingerprint(article_id) is None:
             raise NotFoundError(f"there is no article with the id {article_id!r}. Nothing was removed.")
 
@@ -119,13 +120,20 @@ class LocalStore(BaseStore):
     def added_parties(self) -> tuple[KnownParty, ...]:
         return self.contents.projection.corrections.added_parties
 
-    def correct(self, fields: dict[str, Any]) -> tuple[str, Sequence[str]]:
+    def correct(self, fields: dict[str, Any]) -> Applied:
         with self.lock:
             earlier = self._apply_corrections_file()
             correction = stamped(checked(self.contents, parse(fields)), earlier)
             self._corrections_file.append(correction)
-            corrections = self._apply_corrections_file()
-            return correction.id, names_changed_by(correction.id, corrections)
+            watch = self.contents.projection.watch
+            with watch.starting(correction.id):
+                corrections = self._apply_corrections_file()
+            names = names_changed_by(correction.id, corrections)
+            return Applied(correction.id, names, [] if names else watch.finish(correction.id))
+
+    def changed_figures(self, correction_id: str) -> list[ChangedFigure]:
+        with self.lock:
+            return self.contents.projection.watch.finish(correction_id)
 
     def corrections(self) -> list[dict[str, Any]]:
         with self.lock:

@@ -14,11 +14,26 @@ from pathlib import Path
 from kg import link
 from kg.gazetteer import PARTIES
 from kg.link.corrections import anchors_of, corrected, entered_article, merges_parties
+from kg.link.corrections.naming import shown_claims
+from kg.link.corrections.overrides import Overrides
+from kg.link.overriding import Describer
 from kg.rdf import Names, article_graphs, thing_graphs
 from kg.records import Article, Claims, Links, Thing, When, digest, slug
-from kg.records.corrections import AddAlias, AddParty, Amend, Correction, EnterFigure, Merge, Reject, Separate
+from kg.records.corrections import (
+    AddAlias,
+    AddCaptive,
+    AddParty,
+    Amend,
+    Correction,
+    EnterFigure,
+    Merge,
+    Reject,
+    Separate,
+)
 from kg.store.archive import Archive
+from kg.store.corrections.changed_figures import FigureWatch
 from kg.store.corrections.file import as_json, as_line, parse
+from kg.store.corrections.overrides import renew_overrides, stored_overrides
 from kg.store.former_ids import FormerIds
 from kg.store.graph import EmbeddedGraph
 from kg.store.imports import Imports
@@ -50,6 +65,7 @@ class Projection:
         self.corrections = link.ActiveCorrections()
         self.recorded: Sequence[Correction] = []
         """All the corrections that were adopted last, also those that are undone."""
+        self.watch = FigureWatch(graph, names)
         self.revision = 0
         """Grows when a catch-up that changed the graph has finished."""
         self.behind = False
@@ -97,8 +113,8 @@ class Projection:
         match correction:
             case Reject() | Amend() if article := self.mentions.article_of(correction.claim):
                 articles = [article]
-            case EnterFigure():
-                articles = [f"correction-{correction.id}"]
+            case EnterFigure() | AddCaptive():
+                articles = [correction.article]
             case Separate() if correction.article:
                 articles = [correction.article]
             case Merge():
@@ -122,6 +138,7 @@ class Projection:
             self._collect_mentions()
             self._relink()
             self._former_ids.settle()
+            renew_overrides(self._archive, self.mentions, self.corrections)
             with self._in_bulk_if_large():
                 self._write("article", self._article)
                 self._write("thing", self._thing)
@@ -169,7 +186,14 @@ class Projection:
         return next(filter(None, map(self.mentions.resolve, keys)), None)
 
     def describe(self, thing_id: str, as_of: str | None = None) -> Thing:
-        return link.describe(thing_id, self.mentions.of_thing(thing_id), self._links(), self.corrections, as_of)
+        return self._describer().describe(thing_id, self.mentions.of_thing(thing_id), as_of)
+
+    @property
+    def overrides(self) -> Overrides:
+        return stored_overrides(self._archive)
+
+    def _describer(self) -> Describer:
+        return Describer(self._links(), self.corrections, self.overrides)
 
     def _links(self) -> Callable[[str], Links]:
         return cache(self.mentions.links)
@@ -234,16 +258,16 @@ class Projection:
         if (stored := self.stored(article_id)) is None:
             return Projected(owner, {self._names.graph(owner): [], self._names.graph(f"links/{article_id}"): []})
         article, claims = stored
-        graphs = article_graphs(
-            article, corrected(claims, self.corrections), self.mentions.links(article_id), self._names
-        )
+        claims, links = corrected(claims, self.corrections), self.mentions.links(article_id)
+        graphs = article_graphs(article, shown_claims(claims, links, self.overrides), links, self._names, claims)
         return Projected(owner, graphs, _days([article.date]))
 
     def _thing(self, thing_id: str) -> Projected:
+        self.watch.note(thing_id)
         mentions = self.mentions.of_thing(thing_id)
         if not mentions:
             return Projected(thing_id, {self._names.graph(thing_id): []})
-        graphs = thing_graphs(link.describe(thing_id, mentions, self._links(), self.corrections), self._names)
+        graphs = thing_graphs(self._describer().describe(thing_id, mentions), self._names)
         return Projected(thing_id, graphs, _days(mention.published for mention in mentions))
 
 

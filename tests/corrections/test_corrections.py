@@ -32,7 +32,7 @@ def store(tmp_path):
 
 
 def correct(store, action, **fields):
-    return store.correct({"action": action, "author": "Ines", "reason": "checked by phone", **fields})
+    return store.correct({"action": action, "author": "Ines", "reason": "checked by phone", **fields}, report=True)
 
 
 def released(store):
@@ -162,6 +162,8 @@ def test_an_added_party_and_alias_change_how_articles_are_read(tmp_path):
         correct(store, "party", label="Upland Guard", opponents=["Colombia"])
         alias = correct(store, "alias", party="Upland Guard", alias="Zorvane")
         assert givers() == ["upland-guard"]
+        new = [each for each in alias["changed_figures"] if each["figure"] == "released" and each["after"]]
+        assert [(each["by"], each["after"]["max"]) for each in new] == [("upland-guard", 12)]
         correct(store, "undo", correction=alias["id"])
         assert "upland-guard" not in givers()
 

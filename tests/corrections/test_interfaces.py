@@ -48,6 +48,45 @@ def test_the_commands(folder):
     assert (missing.returncode, "no exchange has" in missing.stderr) == (1, True)
 
 
+def test_a_served_store_reports_changed_figures_and_lists_each_kind(folder, monkeypatch):
+    def run(*arguments):
+        done = kg("correct", *arguments, "--reason", "checked", "--author", "Ines", "--store", folder)
+        assert (done.returncode, len(done.stdout.split())) == (0, 1), done.stderr
+        return done.stderr
+
+    monkeypatch.setenv("KG_TOKEN", "a-token-for-this-test")
+    with serving("--store", folder) as address, httpx.Client(base_url=address, trust_env=False) as http:
+        http.headers["Authorization"] = "Bearer a-token-for-this-test"
+        may, march, _ = (item["id"] for item in http.get("/api/v1/exchanges").json()["items"])
+        assert "colombia, released: 47 -> 45" in run("handover", R47, "--count", "45")
+        assert run("side", "Ana Ferrer", "") == "No figure changed.\n"
+        run("add-captive", march, "Nadia Orlo", "--holder=ELN", "--status=held", "--source=Log", "--quote=We met her.")
+
+        def post(action, **fields):
+            answer = http.post("/api/v1/corrections", json={"action": action, **fields, **WHO})
+            assert answer.status_code == 201, answer.text
+            return answer.json()["changed_figures"]
+
+        assert post("rename", thing=march, label="<b>Bridge</b> swap, 2024-99") == []
+        assert [item["id"] for item in http.get("/api/v1/exchanges?q=bridge").json()["items"]] == [march]
+        html = {"Accept": "text/html"}
+        page = http.get(f"/id/exchange/{march}", headers=html, follow_redirects=True).text
+        assert "&lt;b&gt;Bridge" in page and "Nadia Orlo" in page
+        post("strike-captive", exchange=march, person="Nadia Orlo")
+        post("drop", thing="Ana Ferrer")
+        gone = post("drop", thing=may)[0]
+        assert (gone["exchange"], gone["before"]["max"], gone["after"]) == (may, 9, None)
+        assert http.get(f"/api/v1/exchanges/{may}").status_code == 404
+        assert http.get("/api/v1/people/ana-ferrer--eln").status_code == 404
+        for path in ("/api/v1/roles", "/api/v1/releases", "/id/article/a", "/id/article/b", "/browse/releases"):
+            assert http.get(path, headers=html, follow_redirects=True).status_code == 200
+
+        listed = http.get("/corrections").text
+        done = ("Set a handover", "Set the side", "Added the captive", "Renamed", "Struck the captive", "Dropped")
+        assert [words for words in done if words not in listed] == []
+        assert "<b>Bridge" not in listed
+
+
 def test_rest(folder, monkeypatch):
     monkeypatch.delenv("KG_TOKEN", raising=False)
     with serving("--store", folder) as address, httpx.Client(base_url=f"{address}/api/v1", trust_env=False) as http:

@@ -9,14 +9,15 @@ from kg_api.pages.lists import Listing, PageNumber
 router = APIRouter()
 
 _ON_A_PAGE = 30
+_NAMING_A_THING = ("thing", "into", "exchange", "person", "party")
 
 
 @router.get("/corrections")
 def corrections(request: Request, backend: ServerBackend, page: PageNumber = 1) -> Response:
     newest_first = [each for each in reversed(backend.corrections()) if each["action"] != "undo"]
     shown = newest_first[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE]
-    claim_ids = [each.get("claim") or each.get("release") for each in shown]
-    thing_ids = [each.get("into") or each.get("exchange") or "" for each in shown]
+    claim_ids = [each.get("claim") or each.get("release") or each.get("handover") for each in shown]
+    thing_ids = [each[name] for each in shown for name in _NAMING_A_THING if each.get(name)]
     with backend.read() as view:
         articles = {claim: view.article_of(claim) for claim in claim_ids if claim}
         still_made = {claim: article for claim, article in articles.items() if article}

@@ -9,7 +9,7 @@ from kg.records import Claim, Event
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
-_DATED_LABEL = re.compile(r"(.*), (reported )?(\d{4}(?:-\d\d){0,2})", re.S)
+_DATED_LABEL = re.compile(r"(.*), (reported )?(\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)", re.S)
 _KINDS = {"exchange": "prisoner exchange", "body": "ministry or office"}
 
 
@@ -59,10 +59,10 @@ def date_in(label: str) -> str | None:
     return dated[3] if dated else None
 
 
-def when(label: str) -> str:
-    """The date in an event's label."""
+def when(label: str, date: str | None = None) -> str:
+    """The date in an event's label, else its own: a label that a correction gave may have none."""
     dated = _DATED_LABEL.fullmatch(label)
-    return f"{dated[2] or ''}{day(dated[3])}" if dated else "undated"
+    return f"{dated[2] or ''}{day(dated[3])}" if dated else day(date)
 
 
 def kind_of(claim: Claim) -> str:

@@ -114,8 +114,8 @@ class Backend:
         self._store.remove(article_id)
 
     def correct(self, correction: Correction) -> dict[str, Any]:
-        """As `Store.correct`."""
-        return self._store.correct(as_json(correction))
+        """As `Store.correct`, with its report."""
+        return self._store.correct(as_json(correction), report=True)
 
     def extract(self, article: Article) -> tuple[Article, Claims]:
         """The article as it would be stored, and what it says. Nothing is stored.

@@ -1,7 +1,8 @@
 """Applies an analyst's corrections: to an article's claims before linking, and to the groups after it."""
 
 from kg.link.corrections.active import ActiveCorrections, anchors_of, ends_of, merges_parties, misfit
-from kg.link.corrections.claims import amended, corrected, entered_article
+from kg.link.corrections.claims import amended, corrected
+from kg.link.corrections.entered import entered_article
 from kg.link.corrections.groups import regroup
 
 __all__ = [

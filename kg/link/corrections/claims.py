@@ -6,28 +6,22 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from kg.errors import CorrectionError
-from kg.ledger import ENTERED
 from kg.link.corrections.active import ActiveCorrections
 from kg.link.parties import Parties
 from kg.records import (
     CLAIM_TYPES,
     Actor,
     ActorKind,
-    Article,
     Claim,
     Claims,
     Event,
-    Evidence,
     Field,
     Quantity,
     Release,
     Status,
-    When,
-    digest,
     fields_of,
-    slug,
 )
-from kg.records.corrections import Amend, EnterFigure
+from kg.records.corrections import Amend
 
 C = TypeVar("C", bound=Claim)
 
@@ -96,29 +90,3 @@ def _with_parties(claim: C, merged: Mapping[str, Actor]) -> C:
         return replace(value, party=swap(value.party))
 
     return replace(claim, **{field.name: swap(getattr(claim, field.name)) for field in fields(claim)})
-
-
-def entered_article(article_id: str, figure: EnterFigure, parties: Parties) -> tuple[Article, Claims]:
-    """An entered figure shows its sentence like any other: its source is an article of one passage."""
-    article = Article(
-        id=article_id,
-        text=figure.quote,
-        title=f"Entered by {figure.author} from {figure.source}",
-        date=figure.published or figure.date,
-        publisher=figure.source,
-        url=figure.url,
-    )
-    release = Release(
-        id=digest(figure.id),
-        evidence=Evidence(0, len(figure.quote), figure.quote),
-        words=slug(figure.quote),
-        rule=f"{ENTERED} by correction {figure.id}",
-        reader=ENTERED,
-        status=Status(figure.status),
-        kind=figure.kind,
-        quantity=Quantity(f"{figure.count:,}", figure.count, figure.count, figure.count),
-        by=party(figure.by, parties),
-        to=party(figure.to, parties) if figure.to else None,
-        when=When(figure.date) if figure.date else None,
-    )
-    return article, Claims(releases=(release,))

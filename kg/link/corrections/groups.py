@@ -1,4 +1,4 @@
-"""Merges, splits and moves, applied in their order to the groups that linking found."""
+"""Merges, splits, moves and drops, applied in their order to the groups that linking found."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from kg.link.corrections.active import ActiveCorrections, ends_of
 from kg.records import Mention, anchor
-from kg.records.corrections import Merge, Separate
+from kg.records.corrections import Drop, Merge, Separate
 from kg.records.days import gap, span
 
 
@@ -26,6 +26,10 @@ def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
         if correction.id not in relevant:
             continue
         found = [_find(groups, end) for end in ends_of(correction)]
+        if isinstance(correction, Drop):
+            if found[0]:
+                found[0][0].is_a_thing = False
+            continue
         if not found[0] or not found[1]:
             continue
         (source, mention), (target, other) = found[0], found[1]

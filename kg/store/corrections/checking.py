@@ -1,29 +1,32 @@
 """Checks a new correction against the store, and turns the names in it into ids that last."""
 
-from typing import Any
-
 from kg.errors import CorrectionError, NotFoundError
 from kg.link.corrections import amended
-from kg.records import ActorKind, EventKind, Release, anchor, slug
+from kg.records import EventKind, Release, anchor, slug
 from kg.records.corrections import (
     AddAlias,
+    AddCaptive,
     AddParty,
     Amend,
     Correction,
+    Drop,
     EnterFigure,
     Merge,
     Move,
     Reject,
     Relate,
+    Rename,
     Separate,
+    SetHandover,
+    SetSide,
+    StrikeCaptive,
     Undo,
 )
 from kg.store.contents import Contents
+from kg.store.corrections import checking_things
 from kg.store.corrections.file import as_json, parse
+from kg.store.corrections.references import Fields, known_by, label_as_read, party_name, sides
 from kg.store.views import lookup
-
-Fields = dict[str, Any]
-_SPARE_MENTIONS = 3
 
 
 def checked(contents: Contents, correction: Correction) -> Correction:
@@ -48,11 +51,23 @@ def _resolved(contents: Contents, correction: Correction) -> Fields:
             release = _release(contents, correction.release)
             if anchor(exchange) == anchor(f"release/{release}"):
                 raise CorrectionError("the release is already in that exchange")
-            return {"release": release, "exchange": exchange} | _known_by(contents, exchange)
+            return {"release": release, "exchange": exchange} | known_by(contents, exchange)
         case Relate():
             return _relate(contents, correction)
         case EnterFigure():
             return _figure(contents, correction)
+        case Drop():
+            return checking_things.drop(contents, correction)
+        case Rename():
+            return checking_things.rename(contents, correction)
+        case SetSide():
+            return checking_things.side(contents, correction)
+        case AddCaptive():
+            return checking_things.add_captive(contents, correction)
+        case StrikeCaptive():
+            return checking_things.strike_captive(contents, correction)
+        case SetHandover():
+            return checking_things.set_handover(contents, correction)
         case AddParty():
             return _new_party(contents, correction)
         case AddAlias():
@@ -62,28 +77,6 @@ def _resolved(contents: Contents, correction: Correction) -> Fields:
             if all(each.id != correction.correction for each in contents.projection.corrections.in_force):
                 raise CorrectionError(f"no correction in force has the id {correction.correction!r}")
             return {}
-
-
-def _known_by(contents: Contents, *thing_ids: str) -> Fields:
-    """Other ids by which to find these things.
-
-    An event's id rests on one claim, which may be rejected, removed or read differently later.
-    """
-    spares = {thing_id: _spare_keys(contents, thing_id) for thing_id in thing_ids}
-    return {"known_by": {thing_id: keys for thing_id, keys in spares.items() if keys}}
-
-
-def _spare_keys(contents: Contents, thing_id: str) -> list[str]:
-    mentions = contents.projection.mentions.of_thing(thing_id)
-    entered = contents.projection.corrections.figures
-    claims = [each for each in mentions if each.event or each.release]
-    # A claim near the start of its article is the least likely to change.
-    claims.sort(key=lambda mention: (mention.claim.evidence.start, mention.key))
-    by_article: dict[str, str] = {}  # One from each, so that removing an article loses only one.
-    for mention in claims:
-        if mention.key != thing_id and mention.article not in entered:
-            by_article.setdefault(mention.article, anchor(mention.key))
-    return list(by_article.values())[:_SPARE_MENTIONS]
 
 
 def _pair(contents: Contents, one: str, other: str) -> tuple[str, str]:
@@ -97,8 +90,8 @@ def _merge(contents: Contents, merge: Merge) -> Fields:
     thing, into = (contents.projection.resolve(each) or each for each in _pair(contents, merge.thing, merge.into))
     if thing == into:
         raise CorrectionError(f"{merge.thing} and {merge.into} are already one thing")
-    label = contents.projection.describe(into).label if into.startswith("party/") else None
-    return {"thing": thing, "into": into, "label": label} | _known_by(contents, thing, into)
+    label = label_as_read(contents, into) if into.startswith("party/") else None
+    return {"thing": thing, "into": into, "label": label} | known_by(contents, thing, into)
 
 
 def _separate(contents: Contents, separate: Separate) -> Fields:
@@ -131,7 +124,7 @@ def _amend(contents: Contents, amend: Amend) -> Fields:
     amended(claim, amend, contents.projection.corrections.parties)
     for name in ("by", "to", "holder", "principal"):
         if changes.get(name):
-            changes[name] = _party(contents, changes[name])
+            changes[name] = party_name(contents, changes[name])
     return {"claim": claim.id, "changes": changes}
 
 
@@ -158,24 +151,8 @@ def _relate(contents: Contents, relate: Relate) -> Fields:
 
 def _figure(contents: Contents, figure: EnterFigure) -> Fields:
     exchange = lookup.present_id(contents, figure.exchange, [EventKind.EXCHANGE])
-    ledger = contents.projection.describe(exchange).ledger
-    assert ledger is not None
-    by = _party(contents, figure.by)
-    for direction in ledger.directions:
-        if by == direction.by_id or by == direction.by:
-            to = _party(contents, direction.to_id)
-            return {"exchange": exchange, "by": by, "to": to} | _known_by(contents, exchange)
-    raise CorrectionError(
-        f"{figure.by} is not a side of this exchange: {' and '.join(d.by for d in ledger.directions)} are"
-    )
-
-
-def _party(contents: Contents, given: str) -> str:
-    """A known party's id, else the label of one that only the articles name."""
-    known = contents.projection.corrections.parties.find(given)
-    if known:
-        return known.name
-    return contents.projection.describe(lookup.present_id(contents, given, [ActorKind.PARTY])).label
+    by, to = sides(contents, exchange, figure.by)
+    return {"exchange": exchange, "by": by, "to": to} | known_by(contents, exchange)
 
 
 def _known_party(contents: Contents, given: str) -> str:

@@ -5,9 +5,12 @@ from typing import Any
 
 from kg.errors import CorrectionError, NotFoundError
 from kg.link.corrections import amended, ends_of, merges_parties, misfit
-from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Reject, Undo
+from kg.link.corrections.handovers import handover_of
+from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Overriding, Reject, SetHandover, SetSide, Undo
 from kg.store.contents import Contents
+from kg.store.corrections import references
 from kg.store.corrections.file import as_json
+from kg.store.corrections.overrides import Targets
 from kg.store.views import lookup
 
 
@@ -45,7 +48,29 @@ def _problem(contents: Contents, correction: Correction) -> str | None:
         return f"{correction.party!r} is not a known party"
     if merges_parties(correction) and not projection.resolve(correction.into):
         return f"no article in the store mentions {correction.thing} or {correction.into}"
+    # The one in force also knows the keys that merged parties gave its people.
+    correction = projection.corrections.by_id.get(correction.id, correction)
+    if merge := projection.corrections.merged_away.get(correction.id):
+        return f"its thing was merged into another by the correction {merge}"
     for keys in ends_of(correction):
         if not any(projection.mentions.at(key, "block") for key in keys):
             return f"no article in the store still has the mention {keys[0]}"
+    return _problem_of_an_override(contents, correction) if isinstance(correction, Overriding) else None
+
+
+def _problem_of_an_override(contents: Contents, correction: Overriding) -> str | None:
+    targets = Targets(contents.projection.mentions, contents.projection.corrections)
+    things = targets.things(correction)
+    if things[-1] is None:
+        return f"{ends_of(correction)[-1][0]} is no longer part of a thing in the graph"
+    if isinstance(correction, SetSide) and correction.party and not targets.party(correction.party):
+        return f"no article in the store mentions {correction.party}"
+    if isinstance(correction, SetHandover):
+        return _problem_of_a_handover(contents, correction, things[-1])
+    return None
+
+
+def _problem_of_a_handover(contents: Contents, correction: SetHandover, exchange_id: str) -> str | None:
+    if handover_of(references.ledger(contents, exchange_id), correction.claims) is None:
+        return f"the claim {correction.handover} is no longer in a handover"
     return None

@@ -75,7 +75,9 @@ class Mentions:
                 if old_thing:
                     left.append((old_thing, *key))
         self._archive.keep_ids(left)
-        for article_id in {article_id for _, article_id, _ in left}:
+        # A mention that was in no thing may join one too. If its article is stale, that one's things already are.
+        settled = self._not_stale({article_id for _, _, article_id, _ in moved})
+        for article_id in {article_id for _, article_id, _ in left}.union(settled):
             self._mark_mentioned(article_id, "thing")
         self._archive.for_each("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", moved)
         self.mark("article", *{article_id for _, _, article_id, _ in moved})
@@ -90,8 +92,8 @@ class Mentions:
     def anchors_in(self, column: Literal["block", "article"], value: str) -> list[str]:
         return self._archive.column(f"SELECT DISTINCT anchor FROM mentions WHERE {column} = ?", value)
 
-    def at(self, node_id: str, column: Literal["block", "article"]) -> list[str]:
-        """The blocks, or the articles, that hold the mentions with this key."""
+    def at(self, node_id: str, column: Literal["block", "article", "thing"]) -> list[str]:
+        """The blocks, articles or things that hold the mentions with this key."""
         return self._archive.column(f"SELECT DISTINCT {column} FROM mentions WHERE anchor = ?", anchor(node_id))
 
     def article_of(self, claim_id: str) -> str | None:
@@ -128,6 +130,11 @@ class Mentions:
 
     def mark(self, kind: Stale, *stale_ids: str) -> None:
         self._archive.for_each("INSERT OR IGNORE INTO stale VALUES (?, ?)", ((kind, each) for each in stale_ids))
+
+    def _not_stale(self, article_ids: set[str]) -> list[str]:
+        noted = "SELECT 1 FROM stale WHERE kind = 'article' AND stale.id = value"
+        sql = f"SELECT value FROM json_each(?) WHERE NOT EXISTS ({noted})"
+        return self._archive.column(sql, json.dumps(list(article_ids))) if article_ids else []
 
     def _mark_mentioned(self, article_id: str, kind: Literal["block", "thing"]) -> None:
         sql = f"INSERT OR IGNORE INTO stale SELECT ?, {kind} FROM mentions WHERE article = ? AND {kind} IS NOT NULL"

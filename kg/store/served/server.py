@@ -24,6 +24,7 @@ def serve_other_processes(store: LocalStore) -> None:
         store.replace_imports,
         store.reload_corrections,
         store.correct,
+        store.changed_figures,
         store.corrections,
     ]
     operations = {method.__name__: validate_call(method) for method in methods}

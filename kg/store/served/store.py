@@ -7,13 +7,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from kg.errors import StoreError
 from kg.gazetteer import KnownParty
 from kg.link import ActiveCorrections
 from kg.rdf import DEFAULT_BASE, Names
 from kg.records import Article
+from kg.records.changed_figures import ChangedFigure
 from kg.store.archive import Archive
-from kg.store.base import BaseStore, ExtractedArticle
+from kg.store.base import Applied, BaseStore, ExtractedArticle
 from kg.store.contents import Contents, open_snapshot
 from kg.store.corrections.file import CorrectionsFile
 from kg.store.imports import Parts
@@ -92,9 +95,11 @@ class ServedStore(BaseStore):
     def remove(self, article_ids: Sequence[str]) -> None:
         self._ask("remove", article_ids)
 
-    def correct(self, fields: dict[str, Any]) -> tuple[str, Sequence[str]]:
-        correction_id, names = self._ask("correct", fields)
-        return correction_id, names
+    def correct(self, fields: dict[str, Any]) -> Applied:
+        return TypeAdapter(Applied).validate_python(self._ask("correct", fields))
+
+    def changed_figures(self, correction_id: str) -> list[ChangedFigure]:
+        return TypeAdapter(list[ChangedFigure]).validate_python(self._ask("changed_figures", correction_id))
 
     def corrections(self) -> list[dict[str, Any]]:
         return list(self._ask("corrections"))

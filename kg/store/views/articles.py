@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from kg.link.corrections import corrected
+from kg.link.corrections.naming import shown_claims
 from kg.records import Actor, Article, Claim, Claims
 from kg.store.contents import Contents
 from kg.store.index.catalogue import Catalogue, Ref
@@ -33,7 +34,7 @@ def linked_article(contents: Contents, article_id: str) -> LinkedArticle | None:
     refs = Catalogue(contents.archive).refs(links.values())
     return LinkedArticle(
         article,
-        corrected(claims, projection.corrections),
+        shown_claims(corrected(claims, projection.corrections), links, projection.overrides),
         {local: refs[thing] for local, thing in links.items() if thing in refs},
         tuple(claim for claim in claims if claim.id in projection.corrections.rejected),
     )

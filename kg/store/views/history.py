@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from kg import link
+from kg.link.overriding import Describer
 from kg.records import Mention, Status, When
 from kg.records.ledger import Ledger
 from kg.store.contents import Contents
@@ -19,14 +19,13 @@ class LedgerHistory:
     def __init__(self, contents: Contents, exchange_id: str) -> None:
         projection = contents.projection
         self._id = exchange_id
-        self._corrections = projection.corrections
         self._mentions = projection.mentions.of_thing(exchange_id)
         articles = {mention.article for mention in self._mentions}
-        self._links = {article: projection.mentions.links(article) for article in articles}
+        links = {article: projection.mentions.links(article) for article in articles}
+        self._describer = Describer(links.__getitem__, projection.corrections, projection.overrides)
 
     def ledger(self, as_of: str | None) -> Ledger:
-        links_of = self._links.__getitem__
-        exchange = link.describe(self._id, self._mentions, links_of, self._corrections, as_of)
+        exchange = self._describer.describe(self._id, self._mentions, as_of)
         assert exchange.ledger is not None
         return exchange.ledger
 

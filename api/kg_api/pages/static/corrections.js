@@ -1,6 +1,7 @@
 // Sends the correction forms to the REST API. The token lives in this tab's session storage, never in a cookie.
 
-const api = `${document.documentElement.dataset.root}api/v1/`;
+const { root } = document.documentElement.dataset;
+const api = `${root}api/v1/`;
 const signIn = document.getElementById("sign-in");
 const suggestions = document.getElementById("known-names");
 const editor = () => JSON.parse(sessionStorage.getItem(api));
@@ -44,7 +45,7 @@ function changes(form) {
 
 async function record(form, action) {
   const correction = { action, author: editor().author };
-  for (const field of form.querySelectorAll("[name]:not([data-change])")) correction[field.name] = field.value;
+  for (const field of form.querySelectorAll("[name]:not([data-change])")) correction[field.name] = field.value || null;
   if (action === "amend") correction.changes = changes(form);
   const response = await fetch(`${api}corrections`, {
     method: "POST",
@@ -63,7 +64,8 @@ async function submit(event) {
   try {
     await record(form, event.submitter.value);
     form.reset();
-    location.reload();
+    if (event.submitter.value === "drop") location.assign(`${root}corrections`);
+    else location.reload();
   } catch (error) {
     const unsure = error instanceof TypeError || error instanceof SyntaxError;
     fault.textContent = unsure ? "The server did not answer. Reload to see whether this was saved." : `Not saved: ${error.message}`;
