@@ -264,6 +264,14 @@ def test_it_is_stale_while_its_article_is_gone(store, action, fields):
     assert (store.corrections()[0]["state"], turtle(store)) == ("applied", corrected)
 
 
+def test_the_corrections_of_a_dropped_thing_are_stale(store):
+    correct(store, "figure", exchange=PERUVIAN, by="Peru", count=8, **SOURCE)
+    correct(store, "rename", thing=PERUVIAN, label="Hill swap")
+    correct(store, "drop", thing="Hill swap")
+    assert [each["state"] for each in store.corrections()] == ["stale", "stale", "applied"]
+    assert (store.validate(), dangling(store)) == ([], [])
+
+
 def test_a_handover_that_is_now_read_as_a_plan_is_stale(store):
     correct(store, "handover", handover=R3, count=4)
     correct(store, "amend", claim=R3, changes={"status": "planned"})

@@ -140,6 +140,28 @@ def test_two_names_are_merged_and_parted_again(page, site, token, hostile):
     assert site.http.get(old_address).status_code == 200
 
 
+def test_a_handover_is_set_and_its_exchange_renamed_and_dropped(page, site, token):
+    open_exchange(page, "Colombia")
+    exchange, tools = page.url, page.locator(".toolbar")
+    page.locator("#handovers a.number").click()
+    sign_in(page, token)
+    tools.get_by_text("Set its number or date").click()
+    tools.get_by_label("Number", exact=True).fill("28")
+    send(tools, "Save for all its reports")
+    expect(page.get_by_role("heading", level=1)).to_have_text("28 handed over by Colombia")
+    page.goto(exchange)
+    tools.get_by_text("Rename", exact=True).click()
+    tools.get_by_label("Label").fill("The bridge swap")
+    send(tools, "Save the label")
+    expect(page.get_by_role("heading", level=1)).to_have_text("The bridge swap")
+    tools.get_by_text("Drop", exact=True).click()
+    send(tools, "Drop it from the graph")
+    assert site.http.get(exchange).status_code == 404
+    for done in ("Dropped", "Renamed", "Set a handover to 28"):
+        undo(page.get_by_role("listitem").filter(has_text=done))
+    assert site.http.get(exchange).status_code == 200
+
+
 def test_a_wrong_token_saves_nothing_and_keeps_the_form(page):
     page.goto("/id/article/iran-us-2016-01-17")
     sign_in(page, "wrong")

@@ -6,7 +6,18 @@ from typing import Any
 from kg.errors import CorrectionError, NotFoundError
 from kg.link.corrections import amended, ends_of, merges_parties, misfit
 from kg.link.corrections.handovers import handover_of
-from kg.records.corrections import AddAlias, AddParty, Amend, Correction, Overriding, Reject, SetHandover, SetSide, Undo
+from kg.records.corrections import (
+    AddAlias,
+    AddParty,
+    Amend,
+    Correction,
+    EnterFigure,
+    Overriding,
+    Reject,
+    SetHandover,
+    SetSide,
+    Undo,
+)
 from kg.store.contents import Contents
 from kg.store.corrections import references
 from kg.store.corrections.file import as_json
@@ -55,10 +66,11 @@ def _problem(contents: Contents, correction: Correction) -> str | None:
     for keys in ends_of(correction):
         if not any(projection.mentions.at(key, "block") for key in keys):
             return f"no article in the store still has the mention {keys[0]}"
-    return _problem_of_an_override(contents, correction) if isinstance(correction, Overriding) else None
+    needs_its_thing = isinstance(correction, Overriding | EnterFigure)
+    return _problem_of_its_thing(contents, correction) if needs_its_thing else None
 
 
-def _problem_of_an_override(contents: Contents, correction: Overriding) -> str | None:
+def _problem_of_its_thing(contents: Contents, correction: Correction) -> str | None:
     targets = Targets(contents.projection.mentions, contents.projection.corrections)
     things = targets.things(correction)
     if things[-1] is None:
