@@ -1,10 +1,9 @@
 """Decides which mentions, in different articles, are one thing. Pure: the result never depends on order."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from kg.link import actors, agreements, events, exchanges, talks
+from kg.link import actors, agreements, eras, events, exchanges, talks
 from kg.link.corrections import ActiveCorrections, regroup
 from kg.link.corrections.active import lone_key
 from kg.link.corrections.entered import captivity_mentions
@@ -30,14 +29,16 @@ def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections
     ]
 
 
-def place(mentions: Iterable[Mention], corrections: ActiveCorrections) -> Iterator[Placement]:
-    """Places all the mentions of one block, or of several that corrections tie together."""
-    blocks: dict[str, list[Mention]] = defaultdict(list)
-    for mention in _ordered(mentions):
-        blocks[mention.block].append(mention)
+def place(
+    mentions: Iterable[Mention], corrections: ActiveCorrections, cuts: Mapping[str, eras.Cuts] | None = None
+) -> Iterator[Placement]:
+    """Places the mentions of whole blocks. Given each block's `cuts`, whole eras will do.
+
+    Those that corrections tie together must come together.
+    """
     groups: list[Group] = []
     about: set[str] = set()
-    for block in blocks.values():
+    for block in eras.divided(_ordered(mentions), cuts):
         if block[0].actor:
             groups += map(Group, actors.group(block, corrections.parties))
         elif block[0].setting:

@@ -74,7 +74,7 @@ def _is_bare(actor: Actor) -> bool:
 
 def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], Links], parties: Parties) -> Thing:
     actors = [_actor(mention) for mention in mentions]
-    party = parties.known.get(actors[0].known or "")
+    party = parties.known.get(actors[0].name) if actors[0].kind is ActorKind.PARTY else None
     if party:
         return Thing(id=thing_id, kind=ActorKind.PARTY, label=party.label, aliases=party.aliases, known=party.id)
     label = people.usual_name(mentions) or thing_id
@@ -93,7 +93,7 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
 def _as_person(thing: Thing, mentions: Sequence[Mention], links: Callable[[str], Links], parties: Parties) -> Thing:
     side = SideVote(mentions, parties)
     functions = {role.function for mention in mentions for role in mention.roles}
-    believed = [replace(each, roles=tuple(filterfalse(side.outvotes, each.roles))) for each in mentions]
+    believed = [_believed(mention, side) for mention in mentions if mention.roles]
     ties = _role_ties(thing.id, believed, links)
     if side.party:
         ties.add((Tie.AFFILIATION, _linked(side.party.key, mentions, links)))
@@ -104,6 +104,20 @@ def _as_person(thing: Thing, mentions: Sequence[Mention], links: Callable[[str],
         ties=tuple(sorted(ties)),
         history=tuple(_history(believed, links)),
     )
+
+
+def _believed(mention: Mention, side: SideVote) -> Mention:
+    roles = tuple(filterfalse(side.outvotes, mention.roles))
+    return mention if len(roles) == len(mention.roles) else replace(mention, roles=roles)
+
+
+def _principal(role: Role, mention: Mention, links: Callable[[str], Links]) -> str | None:
+    """A party's id is its key, which spares looking up the links of most articles."""
+    if role.principal is None:
+        return None
+    if role.principal.kind is ActorKind.PARTY:
+        return role.principal.key
+    return links(mention.article).get(role.principal.key)
 
 
 def _linked(key: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> str:
@@ -117,11 +131,10 @@ def _role_ties(thing_id: str, mentions: Sequence[Mention], links: Callable[[str]
         for role in mention.roles:
             if role.former:
                 continue
-            linked = links(mention.article)
-            if role.principal and role.function in _SHORTCUTS and role.principal.key in linked:
-                ties.add((_SHORTCUTS[role.function], linked[role.principal.key]))
+            if role.function in _SHORTCUTS and (principal := _principal(role, mention, links)):
+                ties.add((_SHORTCUTS[role.function], principal))
             if role.delegation:
-                ties.add((Tie.MEMBER_OF, linked[role.delegation.key]))
+                ties.add((Tie.MEMBER_OF, links(mention.article)[role.delegation.key]))
     return {(tie, other) for tie, other in ties if other != thing_id}
 
 
@@ -129,7 +142,7 @@ def _history(mentions: Sequence[Mention], links: Callable[[str], Links]) -> Iter
     reports: dict[tuple[Function, str], list[tuple[str, Role]]] = defaultdict(list)
     for mention in mentions:
         for role in mention.roles:
-            principal = links(mention.article).get(role.principal.key, "") if role.principal else ""
+            principal = _principal(role, mention, links) or ""
             reports[role.function, principal].append((mention.published or "", role))
     for (function, principal), dated in sorted(reports.items()):
         # "Former spokesman" attests that the role has ended, not that it was held on that day.

@@ -7,7 +7,7 @@ there.
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
@@ -16,7 +16,7 @@ import pyoxigraph as ox
 from rdflib import Graph, Literal, URIRef
 
 from kg.errors import StoreError
-from kg.rdf import SCHEMA, Graphs, Names, Triple, statements
+from kg.rdf import SCHEMA, Graphs, Names, statements
 from kg.store.queries.answers import Answer, Question
 from kg.store.queries.engine import Engine
 
@@ -72,15 +72,10 @@ class EmbeddedGraph:
 
     def replace(self, graphs: Graphs) -> None:
         """Swaps the content of these graphs. The archive notes them as stale until this has returned."""
-        blocks = "".join(_trig(name, triples) for name, triples in graphs.items() if triples)
+        lines = {name: statements(triples) for name, triples in graphs.items()}
         with self._own_errors():
             for store in self._copies:
-                steps = [f"DROP GRAPH <{name}>;" for name in graphs if store.contains_named_graph(ox.NamedNode(name))]
-                if len(blocks) < _BULK_CHARACTERS:
-                    store.update(f"{''.join(steps)} INSERT DATA {{ {blocks} }}")
-                else:
-                    store.update("".join(steps))
-                    store.bulk_load(blocks, ox.RdfFormat.TRIG, lenient=True)
+                _replace(store, lines)
 
     def compact(self) -> None:
         """Each bulk load leaves files of its own, and a query has to look in all of them."""
@@ -161,9 +156,36 @@ def _link_or_copy(source: str, target: str) -> None:
     shutil.copyfile(source, target)
 
 
-def _trig(name: str, triples: list[Triple]) -> str:
-    body = "".join(statements(triples))
-    return f"GRAPH <{name}> {{{body}}}"
+def _replace(store: ox.Store, graphs: Mapping[URIRef, list[str]]) -> None:
+    """Writes only what differs: one more report of a much-named person adds a triple to thousands."""
+    steps, added = [], []
+    for name, lines in graphs.items():
+        stored = _stored_lines(store, name)
+        if stored and not lines:
+            steps.append(f"DROP GRAPH <{name}>;")
+        elif gone := stored.difference(lines):
+            steps.append(f"DELETE DATA {{ {_trig(name, gone)} }};")
+        if new := [line for line in lines if line not in stored]:
+            added.append(_trig(name, new))
+    blocks = "".join(added)
+    if len(blocks) < _BULK_CHARACTERS:
+        store.update(f"{''.join(steps)} INSERT DATA {{ {blocks} }}")
+    else:
+        store.update("".join(steps))
+        store.bulk_load(blocks, ox.RdfFormat.TRIG, lenient=True)
+
+
+def _stored_lines(store: ox.Store, name: URIRef) -> set[str]:
+    """A literal that Oxigraph spells in its own way matches no new line, and so is deleted and written again."""
+    graph = ox.NamedNode(name)
+    if not store.contains_named_graph(graph):
+        return set()
+    text = store.dump(format=ox.RdfFormat.N_TRIPLES, from_graph=graph) or b""
+    return {line.decode() for line in text.splitlines(keepends=True)}
+
+
+def _trig(name: str, lines: Iterable[str]) -> str:
+    return f"GRAPH <{name}> {{{''.join(lines)}}}"
 
 
 def _nodes(iris: Iterable[str]) -> list[ox.NamedNode]:

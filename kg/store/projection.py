@@ -18,7 +18,7 @@ from kg.link.corrections.naming import shown_claims
 from kg.link.corrections.overrides import Overrides
 from kg.link.overriding import Describer
 from kg.rdf import Names, article_graphs, thing_graphs
-from kg.records import Article, Claims, Links, Thing, When, digest, slug
+from kg.records import ActorKind, Article, Claims, Links, Mention, Thing, When, digest, slug
 from kg.records.corrections import (
     AddAlias,
     AddCaptive,
@@ -40,6 +40,7 @@ from kg.store.imports import Imports
 from kg.store.index import Index
 from kg.store.index.mentions import Mentions, Stale
 from kg.store.index.rows import Projected
+from kg.store.relinking import Relinking
 from kg.store.remote.graph import RemoteGraph
 
 _BATCH = 250
@@ -76,6 +77,7 @@ class Projection:
         """For an empty graph."""
         with self._archive.transaction():
             self.mentions.reset()
+            self._relinking.reset()
             self.index.reset()
             self._archive.set("projected", "0")
             self._archive.set("corrections", "[]")
@@ -136,7 +138,7 @@ class Projection:
     def catch_up(self) -> None:
         try:
             self._collect_mentions()
-            self._relink()
+            self._relinking.catch_up()
             self._former_ids.settle()
             renew_overrides(self._archive, self.mentions, self.corrections)
             with self._in_bulk_if_large():
@@ -186,7 +188,7 @@ class Projection:
         return next(filter(None, map(self.mentions.resolve, keys)), None)
 
     def describe(self, thing_id: str, as_of: str | None = None) -> Thing:
-        return self._describer().describe(thing_id, self.mentions.of_thing(thing_id), as_of)
+        return self._describer().describe(thing_id, self._describing(thing_id), as_of)
 
     @property
     def overrides(self) -> Overrides:
@@ -194,6 +196,13 @@ class Projection:
 
     def _describer(self) -> Describer:
         return Describer(self._links(), self.corrections, self.overrides)
+
+    def _describing(self, thing_id: str) -> list[Mention]:
+        """The gazetteer describes a known party. Its mentions only say when it was reported."""
+        kind, _, name = thing_id.partition("/")
+        if kind == ActorKind.PARTY and name in self.corrections.parties.known and self.mentions.is_a_thing(thing_id):
+            return self.mentions.first_and_last(thing_id)
+        return self.mentions.of_thing(thing_id)
 
     def _links(self) -> Callable[[str], Links]:
         return cache(self.mentions.links)
@@ -210,38 +219,18 @@ class Projection:
                     self.mentions.done("claims", article_id)
 
     def _collect(self, article_id: str) -> None:
-        # Once a mention is gone, nothing leads from its block to those that corrections tied it to.
-        self.mentions.mark("block", *self._tied(self.mentions.anchors_in("article", article_id)))
+        self._relinking.note(article_id)
         if stored := self.stored(article_id):
             article, claims = stored
             mentions = link.mentions_in(article, corrected(claims, self.corrections), self.corrections)
             self.mentions.replace(article_id, mentions, (claim.id for claim in claims))
         else:
             self.mentions.replace(article_id, (), ())
+        self._relinking.note(article_id)
 
-    def _tied(self, anchors: Iterable[str]) -> set[str]:
-        ties = (correction for each in anchors for correction in self.corrections.ties.get(each, ()))
-        return {block for tie in ties for other in anchors_of(tie) for block in self.mentions.at(other, "block")}
-
-    def _relink(self) -> None:
-        while stale := self.mentions.stale("block", _BATCH):
-            with self._archive.transaction():
-                finished: set[str] = set()
-                for block in stale:
-                    if block not in finished:
-                        finished |= self._relink_with_its_ties(block)
-
-    def _relink_with_its_ties(self, block: str) -> set[str]:
-        blocks, waiting = {block}, [block] if self.corrections.ties else []
-        while waiting:
-            reached = self._tied(self.mentions.anchors_in("block", waiting.pop())) - blocks
-            blocks |= reached
-            waiting += reached
-        mentions = [mention for each in blocks for mention in self.mentions.in_block(each)]
-        self.mentions.assign(blocks, link.place(mentions, self.corrections))
-        for each in blocks:
-            self.mentions.done("block", each)
-        return blocks
+    @property
+    def _relinking(self) -> Relinking:
+        return Relinking(self._archive, self.mentions, self.corrections)
 
     def _write(self, kind: Stale, project: Callable[[str], Projected]) -> None:
         while stale_ids := self.mentions.stale(kind, _MOST_OWNERS):
@@ -264,7 +253,7 @@ class Projection:
 
     def _thing(self, thing_id: str) -> Projected:
         self.watch.note(thing_id)
-        mentions = self.mentions.of_thing(thing_id)
+        mentions = self._describing(thing_id)
         if not mentions:
             return Projected(thing_id, {self._names.graph(thing_id): []})
         graphs = thing_graphs(self._describer().describe(thing_id, mentions), self._names)

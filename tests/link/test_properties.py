@@ -103,9 +103,9 @@ def test_every_figure_is_a_true_range_with_a_basis(reports):
 def test_adding_an_article_relinks_only_the_blocks_that_it_touches(tmp_path, monkeypatch):
     relinked, place = set(), link.place
 
-    def watched(mentions, corrections):
+    def watched(mentions, *rest):
         relinked.update(mention.block for mention in mentions)
-        return place(mentions, corrections)
+        return place(mentions, *rest)
 
     with Store(tmp_path) as store:
         put(store, report("a", "2024-03-01", [swap(), freed(47)], role(person("Ana Ferrer", ELN), ELN)))

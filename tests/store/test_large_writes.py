@@ -1,9 +1,13 @@
 """The paths that only a large store takes, at a size that a test can afford."""
 
+from contextlib import closing
+
 import pytest
+from rdflib import Literal, URIRef
 from reports import ELN, person, put, report, role, turtle
 
 from kg import Store
+from kg.rdf import Names
 from kg.store import graph, projection
 from kg.store.index import COLLECTIONS, Filters
 
@@ -74,3 +78,17 @@ def test_the_total_of_a_party_s_statements_follows_each_write(tmp_path, samples)
         assert listed_and_counted(store) == every > 0
         store.remove(*(article.id for article, _ in samples))
         assert listed_and_counted(store) == 0
+
+
+def test_a_graph_that_is_written_again_holds_only_its_new_triples(tmp_path):
+    name, node = URIRef("urn:x:graph"), URIRef("urn:x:node")
+    odd = [
+        'a "quoted"\r\nline \\u0041 \u2028 \x7f é',
+        Literal("0.50", datatype="http://www.w3.org/2001/XMLSchema#decimal", normalize=False),
+    ]
+    with closing(graph.EmbeddedGraph(tmp_path, Names())) as embedded:
+        for values, expected in (([*odd, 1], {odd[0], "0.5", "1"}), ([*odd, 2], {odd[0], "0.5", "2"}), ([2], {"2"})):
+            embedded.replace({name: [(node, node, value) for value in values]})
+            assert {quad.object.value for quad in embedded.quads([name])} == expected
+        embedded.replace({name: []})
+        assert not embedded.answer("ASK { GRAPH ?graph {} }").parsed().askAnswer

@@ -20,6 +20,8 @@ class Group:
 
 
 def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
+    if not corrections.ties:
+        return [group for group in groups if group.mentions]
     here = {anchor(mention.key) for group in groups for mention in group.mentions} & set(corrections.ties)
     relevant = {correction.id for each in here for correction in corrections.ties[each]}
     for correction in corrections.in_force:

@@ -1,23 +1,25 @@
 """Derived tables: which thing each mention belongs to, and the work that the graph still waits for."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
+from kg.link.eras import UNDATED, day_of, is_of_events
 from kg.records import ABOUT, Links, Mention, Placement, anchor
 from kg.store.archive import Archive
 
-Stale = Literal["claims", "block", "thing", "article", "bulk"]
+Stale = Literal["claims", "thing", "article", "bulk"]
 """A note of the kind "bulk" says that a large write has begun, and has not been tidied up."""
 
 _SCHEMA = (
     *(f"DROP TABLE IF EXISTS {table}" for table in ("mentions", "claim_articles", "stale")),
     """CREATE TABLE mentions (
-        article TEXT, local TEXT, anchor TEXT NOT NULL, block TEXT NOT NULL, thing TEXT, about INTEGER,
-        record TEXT NOT NULL, PRIMARY KEY (article, local))""",
-    "CREATE INDEX mentions_by_block ON mentions (block)",
+        article TEXT, local TEXT, anchor TEXT NOT NULL, block TEXT NOT NULL, day INTEGER NOT NULL,
+        thing TEXT, about INTEGER, record TEXT NOT NULL, PRIMARY KEY (article, local))""",
+    "CREATE INDEX mentions_by_block ON mentions (block, day)",
     "CREATE INDEX mentions_by_thing ON mentions (thing, article)",
     "CREATE INDEX mentions_by_anchor ON mentions (anchor, thing)",
     "CREATE TABLE claim_articles (claim TEXT PRIMARY KEY, article TEXT NOT NULL) WITHOUT ROWID",
@@ -25,6 +27,16 @@ _SCHEMA = (
     "CREATE TABLE stale (kind TEXT, id TEXT, PRIMARY KEY (kind, id)) WITHOUT ROWID",
 )
 _MENTION = TypeAdapter(Mention)
+_REMEMBERED = 2**15
+_IN_ERA = "block = ? AND day BETWEEN ? AND ?"
+
+
+class Era(NamedTuple):
+    """The part of a block from one day to another. Most blocks are one era."""
+
+    block: str
+    first: int
+    last: int
 
 
 class Mentions:
@@ -39,15 +51,13 @@ class Mentions:
     def replace(self, article_id: str, mentions: Sequence[Mention], claim_ids: Iterable[str]) -> None:
         run = self._archive.rows
         self._keep_ids(article_id, mentions)
-        self._mark_mentioned(article_id, "block")
-        self._mark_mentioned(article_id, "thing")
+        self._mark_things(article_id)
         run("DELETE FROM mentions WHERE article = ?", article_id)
         run("DELETE FROM claim_articles WHERE article = ?", article_id)
-        rows = ((article_id, m.local, anchor(m.key), m.block, _record(m)) for m in mentions)
-        self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, NULL, NULL, ?)", rows)
+        rows = ((article_id, m.local, anchor(m.key), m.block, day_of(m), _record(m)) for m in mentions)
+        self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, NULL, NULL, ?)", rows)
         claims = ((claim_id, article_id) for claim_id in claim_ids)
         self._archive.for_each("INSERT OR REPLACE INTO claim_articles VALUES (?, ?)", claims)
-        self._mark_mentioned(article_id, "block")
         self.mark("article", article_id)
 
     def _keep_ids(self, article_id: str, mentions: Sequence[Mention]) -> None:
@@ -60,10 +70,10 @@ class Mentions:
             if thing:
                 self._archive.keep_ids((thing, article_id, each) for each in (local, *heirs))
 
-    def assign(self, blocks: Iterable[str], placements: Iterable[Placement]) -> None:
+    def assign(self, eras: Collection[Era], placements: Iterable[Placement]) -> None:
         """Where a mention moves, its article's links go stale, and so does each thing that may point at it."""
-        sql = "SELECT article, local, thing, about FROM mentions WHERE block = ?"
-        before = {row[:2]: row[2:] for block in blocks for row in self._archive.rows(sql, block)}
+        sql = f"SELECT article, local, thing, about FROM mentions WHERE {_IN_ERA}"
+        before = {row[:2]: row[2:] for era in eras for row in self._archive.rows(sql, *era)}
         moved, left = [], []
         for placement in placements:
             mention = placement.mention
@@ -77,20 +87,26 @@ class Mentions:
         self._archive.keep_ids(left)
         # A mention that was in no thing may join one too. If its article is stale, that one's things already are.
         settled = self._not_stale({article_id for _, _, article_id, _ in moved})
-        for article_id in {article_id for _, article_id, _ in left}.union(settled):
-            self._mark_mentioned(article_id, "thing")
+        around = {article_id for _, article_id, _ in left}.union(settled)
+        only_events = all(is_of_events(era.block) for era in eras)
+        for article_id in around:
+            self._mark_things(article_id, only_events=only_events)
         self._archive.for_each("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", moved)
         self.mark("article", *{article_id for _, _, article_id, _ in moved})
         self.mark("thing", *{thing for thing, *_ in moved if thing})
 
-    def in_block(self, block: str) -> list[Mention]:
-        return self._load("SELECT record FROM mentions WHERE block = ?", block)
+    def in_era(self, era: Era) -> list[Mention]:
+        return self._load(era.block, f"SELECT record FROM mentions WHERE {_IN_ERA}", *era)
+
+    def first_and_last(self, block: str) -> list[Mention]:
+        """By their days. Undated ones serve only where there are no others."""
+        dated = f"FROM mentions WHERE block = ?1 AND day > {UNDATED}"
+        days = f"(SELECT min(day) {dated}), (SELECT max(day) {dated})"
+        ends = self._load(block, f"SELECT record FROM mentions WHERE block = ?1 AND day IN ({days})", block)
+        return ends or self.in_era(Era(block, UNDATED, UNDATED))
 
     def of_thing(self, thing_id: str) -> list[Mention]:
-        return self._load("SELECT record FROM mentions WHERE thing = ?", thing_id)
-
-    def anchors_in(self, column: Literal["block", "article"], value: str) -> list[str]:
-        return self._archive.column(f"SELECT DISTINCT anchor FROM mentions WHERE {column} = ?", value)
+        return self._load(thing_id, "SELECT record FROM mentions WHERE thing = ?", thing_id)
 
     def at(self, node_id: str, column: Literal["block", "article", "thing"]) -> list[str]:
         """The blocks, articles or things that hold the mentions with this key."""
@@ -136,12 +152,22 @@ class Mentions:
         sql = f"SELECT value FROM json_each(?) WHERE NOT EXISTS ({noted})"
         return self._archive.column(sql, json.dumps(list(article_ids))) if article_ids else []
 
-    def _mark_mentioned(self, article_id: str, kind: Literal["block", "thing"]) -> None:
-        sql = f"INSERT OR IGNORE INTO stale SELECT ?, {kind} FROM mentions WHERE article = ? AND {kind} IS NOT NULL"
-        self._archive.rows(sql, kind, article_id)
+    def _mark_things(self, article_id: str, *, only_events: bool = False) -> None:
+        """No actor points at an event, so none goes stale when only events move."""
+        sql = "SELECT DISTINCT thing FROM mentions WHERE article = ? AND thing IS NOT NULL"
+        things = self._archive.column(sql, article_id)
+        self.mark("thing", *(filter(is_of_events, things) if only_events else things))
 
-    def _load(self, sql: str, parameter: str) -> list[Mention]:
-        return [_MENTION.validate_json(record) for record in self._archive.column(sql, parameter)]
+    def _load(self, owner: str, sql: str, *parameters: object) -> list[Mention]:
+        """`owner` is the block or the thing whose mentions these are."""
+        parse = _MENTION.validate_json if is_of_events(owner) else _actor_mention
+        return [parse(record) for record in self._archive.column(sql, *parameters)]
+
+
+@lru_cache(_REMEMBERED)
+def _actor_mention(record: str) -> Mention:
+    """Write after write names the same few people, and each of those needs all their mentions."""
+    return _MENTION.validate_json(record)
 
 
 def _record(mention: Mention) -> str:
