@@ -104,7 +104,8 @@ def report(article_id, published, *claims, title=None):
         together = item if isinstance(item, list) else [item]
         ending = [claim.evidence.text for claim in together if claim.evidence.text]
         words = " and ".join(claim.words for claim in together)
-        sentence = " ".join([f"Report {digest(article_id, str(number))} of the day tells of {words}", *ending]) + "."
+        days = [claim.when.wording for claim in together if isinstance(claim, Event) and claim.when]
+        sentence = " ".join([f"Report {digest(article_id, str(number))} tells of {words}", *days, *ending]) + "."
         for position, claim in enumerate(together):
             evidence = Evidence(len(text), len(text) + len(sentence), sentence)
             claim_id = digest(article_id, str(number), str(position))
@@ -141,6 +142,17 @@ def things(kind, *reports, as_of=None):
         for thing_id, group in sorted(members.items())
         if thing_id.startswith(f"{kind}/")
     ]
+
+
+def unplaced(*reports):
+    """For each article, the reasons why claims of it are in no thing."""
+    corrections = link.ActiveCorrections()
+    mentions = [mention for article, claims in reports for mention in link.mentions_in(article, claims, corrections)]
+    reasons = defaultdict(set)
+    for placed in link.place(mentions, corrections):
+        if placed.reason:
+            reasons[placed.mention.article].add(placed.reason)
+    return reasons
 
 
 def grouped(kind, *reports):

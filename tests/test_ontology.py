@@ -1,6 +1,6 @@
 import pytest
 from rdflib import RDF, RDFS, SKOS, Graph, URIRef
-from reports import event, freed, put, report
+from reports import event, freed, put, report, swap
 from support import SEEDS, SWAP, TALKS
 
 from kg import Article, Store
@@ -21,7 +21,10 @@ RIVAL = [
     }.items()
 ]
 # What only a language model reads.
-BY_A_MODEL = report("model", "2020-01-02", freed(9, bodies=True), freed(900, over_many_swaps=True, recalled=True))
+BY_A_MODEL = report(
+    "model", "2020-01-02", [swap(), freed(9, bodies=True)], freed(900, over_many_swaps=True, recalled=True)
+)
+ONE_WAY = report("one way", "2015-01-02", freed(47))
 A_LIFE = report(
     "life",
     "2020-01-02",
@@ -42,7 +45,7 @@ def ontology():
 def test_the_ontology_has_exactly_the_terms_that_are_emitted(ontology, tmp_path):
     with Store(tmp_path) as store:
         store.build(SEEDS, Article(**SWAP), Article(**TALKS), Article(text=RARE), *RIVAL)
-        put(store, A_LIFE, BY_A_MODEL)
+        put(store, A_LIFE, BY_A_MODEL, ONE_WAY)
         emitted = terms(store.query("CONSTRUCT WHERE { ?s ?p ?o }").graph)
     assert emitted == {term for term in ontology.subjects(RDF.type) if term in PL}
 

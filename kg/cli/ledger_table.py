@@ -59,7 +59,9 @@ def _direction(direction: Json) -> Iterator[RenderableType]:
         if name == "remaining" and figure and figure["derived"]:
             # The other claims behind it are printed under "released".
             basis = [each for each in basis if "remain" in each["reason"]]
-        yield from line(f"{name}: {_figure(figure)}", basis)
+        yield from line(f"{name}: {_figure(figure)}{_support(figure)}", basis)
+    if direction["bodies"]:
+        yield from line(f"bodies returned: {_figure(direction['bodies'])}", direction["bodies"]["basis"])
     if direction["held"]:
         yield from line(f"still held: {_figure(direction['held'])}", _basis(direction["held"], proposed))
     for handover in direction["handovers"]:
@@ -107,6 +109,10 @@ def _figure(figure: Json | None) -> str:
     if figure is None:
         return "not reported"
     return f"{_count(figure)} (derived)" if figure["derived"] else _count(figure)
+
+
+def _support(figure: Json | None) -> str:
+    return f"; sources: {figure['sources']}, support: {figure['support']}" if figure else ""
 
 
 def _count(figure: Json) -> str:

@@ -25,6 +25,7 @@ _FIRST_COLUMNS = {
     "agreements": "id agreement parties topic status date venues mediators articles",
     "statements": "id speaker speaker_id party text direct outlet",
 }
+_LAST_COLUMNS = {"ledgers": ["sources", "support"], "agreements": ["support"]}
 
 
 def table(name: str, scope: Scope) -> tuple[list[str], Iterator[list[Cell]]]:
@@ -43,7 +44,7 @@ def _columns(name: str) -> list[str]:
     for field in fields_of(NODE_TYPES[name]) if name in NODE_TYPES else ():
         if field.in_tables:
             columns += keys_of(field, field.column)
-    return list(dict.fromkeys(columns))
+    return list(dict.fromkeys(columns + _LAST_COLUMNS.get(name, [])))
 
 
 def _claims(collection: str, scope: Scope) -> Iterator[Row]:
@@ -90,6 +91,8 @@ def _ledgers(scope: Scope) -> Iterator[Row]:
                 "max": figure.max,
                 "derived": figure.derived if isinstance(figure, Figure) else None,
                 "claims": len(cited),
+                "sources": figure.sources,
+                "support": None if isinstance(figure, Dispute) else figure.support,
             }
             if isinstance(figure, Handover):
                 row |= {"date": figure.date, "superseded": figure.superseded}
@@ -116,6 +119,7 @@ def _agreements(scope: Scope) -> Iterator[Row]:
                 "venues": "; ".join(agreement.venues),
                 "mediators": _labels(agreement.ties[Tie.MEDIATOR]),
                 "articles": agreement.articles,
+                "support": agreement.support,
             }
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeVar
 
 from kg.ledger.cues import ANYBODY
-from kg.ledger.entries import Range, cite
+from kg.ledger.entries import cite
+from kg.ledger.ranges import Range
 from kg.records import Actor, Links, Mention, Status
 from kg.records.ledger import Captive, Figure, Use
+from kg.records.support import Support
 from kg.records.vote import commonest
 
 Holder = TypeVar("Holder")
@@ -69,10 +71,13 @@ def still_held(mentions: Sequence[Mention]) -> Figure | None:
     counted.sort(key=latest, reverse=True)
     leading = next(pair for pair in counted if not _of_some_only(*pair, counted))
     count = leading[0]
+    backing = {mention.article for each, mention in counted if each == count}
     return Figure(
         min=count.low,
         max=count.high,
         derived=False,
+        sources=len(backing),
+        support=Support.of(len(backing)),
         basis=tuple(
             cite(mention, mention.claim, Use.COUNTED, "the latest count of those still held")
             if latest((each, mention)) == latest(leading)

@@ -9,3 +9,6 @@ _CUES = {
 WHOLE_WAR, LISTED, ANYBODY = _CUES["whole_war"], _CUES["listed"], _CUES["anybody"]
 SWAP, HEADLINE = _CUES["swap"], _CUES["headline"]
 NEARLY, OTHERS = _CUES["nearly"], _CUES["others"]
+MUTUAL, ALONGSIDE, CONFIRMS = _CUES["mutual"], _CUES["alongside"], _CUES["confirms"]
+SUPERLATIVE, BY_FORCE = _CUES["superlative"], _CUES["by_force"]
+TIME, OTHER_TIME = _CUES["time"], _CUES["other_time"]

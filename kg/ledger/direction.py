@@ -1,102 +1,142 @@
 """Writes up one direction of an exchange."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from kg.ledger.contest import Tally
-from kg.ledger.entries import Entry, Range, basis, rule, sources
-from kg.ledger.handovers import Occasion
-from kg.ledger.totals import Balance
+from kg.ledger.balance import Balance, Reckoning, balance
+from kg.ledger.entries import Entry, basis, rule, sources
+from kg.ledger.occasions import Occasion
+from kg.ledger.sides import Sides
+from kg.ledger.tallies import Tally
 from kg.records import ReleaseKind, Status
 from kg.records.ledger import Captive, Direction, Dispute, Exclusion, Figure, Handover, Proposal, Use
+from kg.records.support import Support
+from kg.records.vote import commonest
 
 _CONFIRMATIONS: tuple[Literal["nobody", "one side", "both sides"], ...] = ("nobody", "one side", "both sides")
 
 
-@dataclass(frozen=True)
-class Side:
-    camp: str
-    id: str
-    label: str
-    members: frozenset[str]
-    """The names of the parties that the reports put on this side."""
-
-
 def direction(
-    sides: tuple[Side, Side],
+    sides: Sides,
     entries: Sequence[Entry],
+    stated_days: Set[int],
     held: Figure | None,
     captives: Sequence[Captive],
 ) -> Direction:
     """An entry that already has a reason was set aside before any counting."""
     barred = [entry for entry in entries if entry.reason]
-    balance = Balance([entry for entry in entries if not entry.reason])
-    for entry in balance.proposals:
+    living = [entry for entry in entries if not entry.reason and not entry.release.bodies]
+    dead = [_as_a_whole(entry) for entry in entries if not entry.reason and entry.release.bodies]
+    bodies = balance(dead, stated_days)
+    _set_aside_totals_with_the_dead(living, bodies.released.count.low if bodies.released else 0)
+    found = balance([entry for entry in living if not entry.reason], stated_days)
+    for entry in (*found.proposals, *bodies.proposals):
         entry.rule(Use.SET_ASIDE, f"{entry.release.status}, which is no handover and no total of the deal")
-    rule((entry for entry in entries if not entry.reason), Use.SET_ASIDE, "gives no number")
+    rule([*bodies.terms, *bodies.remainders], Use.SET_ASIDE, "bodies that are still to be handed over")
+    rule((entry for entry in (*living, *dead) if not entry.reason), Use.SET_ASIDE, "gives no number")
     barred_deeds = [entry for entry in barred if entry.release.status is Status.COMPLETED]
-    deal = balance.deal.leader.entries if balance.deal else []
-    counted = [entry for entry in balance.done if entry.use is Use.COUNTED]
-    derivation = [*deal, *balance.remainders] if balance.rests_on_deal else []
-    owed = [*balance.remainders, *([*deal, *counted] if balance.remaining_derived else [])]
-    terms = [*balance.terms, *(entry for entry in barred if entry.release.status is Status.AGREED)]
+    barred_terms = [entry for entry in barred if entry.release.status is Status.AGREED]
+    set_aside = [entry for entry in (*barred, *living, *dead) if entry.use is Use.SET_ASIDE]
     by, to = sides
     return Direction(
         by=by.label,
         to=to.label,
         by_id=by.id.partition("/")[2],
         to_id=to.id.partition("/")[2],
-        agreed=_figure(balance.agreed, bool(balance.deal and balance.deal.leader.summed), terms),
-        released=_figure(
-            balance.released, balance.released_derived, [*balance.done, *derivation, *barred_deeds, *balance.proposals]
-        ),
-        remaining=_figure(balance.remaining, balance.remaining_derived, owed),
+        agreed=_figure(found.agreed, [*found.terms, *barred_terms]),
+        released=_figure(found.released, [*found.done, *barred_deeds, *found.proposals], _rivals_in_batches(found)),
+        remaining=_figure(found.remaining, found.remainders),
         held=held,
-        handovers=tuple(_handover(occasion, sides) for occasion in balance.occasions),
-        disputes=tuple(_disputes(balance)),
-        proposals=tuple(_proposals(balance.proposals)),
-        exceptions=tuple(_exceptions(balance.done, entries)),
+        bodies=_figure(bodies.released, bodies.done, _rivals_in_batches(bodies)),
+        handovers=tuple(_handover(occasion, sides) for occasion in found.occasions),
+        disputes=tuple(_disputes(found)),
+        proposals=tuple(_proposals(found.proposals)),
+        exceptions=tuple(_exceptions(found.done, entries)),
         captives=tuple(captives),
-        set_aside=basis(entry for entry in entries if entry.use is Use.SET_ASIDE and entry not in balance.proposals),
+        set_aside=basis(entry for entry in set_aside if entry not in found.proposals),
     )
 
 
-def _figure(count: Range | None, derived: bool, entries: Sequence[Entry]) -> Figure | None:
-    return Figure(min=count.low, max=count.high, derived=derived, basis=basis(entries)) if count else None
+def _as_a_whole(bodies: Entry) -> Entry:
+    """The dead among a group of captives are all the dead of that group."""
+    return replace(bodies, release=replace(bodies.release, part=False))
 
 
-def _handover(occasion: Occasion, sides: tuple[Side, Side]) -> Handover:
-    speakers = {side.name for e in occasion.entries if e.release.source and (side := e.release.source.side)}
-    confirmed = tuple(side.label for side in sides if side.members & speakers)
-    periods = (entry.mention.where.date for entry in occasion.entries if entry.mention.where.date)
-    stated = date.fromordinal(occasion.day).isoformat() if occasion.stated and occasion.day else None
+def _set_aside_totals_with_the_dead(living: Sequence[Entry], dead: int) -> None:
+    deeds = [entry for entry in living if entry.release.status is Status.COMPLETED and entry.count]
+    totals = [entry for entry in deeds if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
+    for entry in deeds if dead else ():
+        if sources(total for total in totals if total.value + dead == entry.value) > 1 and not entry.is_corrected:
+            entry.rule(Use.SET_ASIDE, f"counts the {dead} dead with the {entry.value - dead} living")
+
+
+def _figure(found: Reckoning | None, weighed: Sequence[Entry], more_rivals: Sequence[Tally] = ()) -> Figure | None:
+    if found is None:
+        return None
+    return Figure(
+        min=found.count.low,
+        max=found.count.high,
+        derived=found.derived,
+        sources=found.sources,
+        support=_support(found.sources, [*found.rivals, *more_rivals]),
+        basis=basis([*found.entries, *weighed]),
+    )
+
+
+def _rivals_in_batches(found: Balance) -> list[Tally]:
+    """Those of the handovers that are added up."""
+    outcomes = (occasion.outcome for occasion in found.occasions if not occasion.superseded)
+    return [rival for outcome in outcomes if outcome for rival in outcome.rivals]
+
+
+def _support(backing: int, rivals: Sequence[Tally]) -> Support:
+    return Support.of(backing, against=max((rival.sources for rival in rivals if not rival.summed), default=0))
+
+
+def _handover(occasion: Occasion, sides: Sides) -> Handover:
+    speaking = {party for entry in occasion.entries for party in entry.confirmed_by}
+    confirmed = tuple(side.label for side in sides if side.members & speaking)
+    # The day on which somebody recalls it says nothing of when it was.
+    published = (entry.mention.published for entry in occasion.entries if entry.news or entry.period)
     return Handover(
-        date=stated or min(periods, key=lambda period: (-len(period), period), default=None),
-        reported=min((e.mention.published for e in occasion.entries if e.mention.published), default=None),
+        date=_date(occasion),
+        reported=min(filter(None, published), default=None),
         min=occasion.count.low if occasion.count else None,
         max=occasion.count.high if occasion.count else None,
         superseded=occasion.superseded,
         confirmation=_CONFIRMATIONS[len(confirmed)],
         confirmed_by=confirmed,
-        sources=sources(occasion.entries),
+        sources=occasion.sources,
+        support=_support(sources(occasion.backers), occasion.outcome.rivals if occasion.outcome else ()),
         basis=basis(occasion.entries),
     )
 
 
-def _disputes(balance: Balance) -> Iterator[Dispute]:
-    def each(about: Literal["agreed", "released", "remaining", "handover"], rivals: list[Tally]) -> Iterator[Dispute]:
-        for count in sorted({rival.count for rival in rivals}, key=lambda count: (count.low, count.high or 0)):
-            entries = [entry for rival in rivals if rival.count == count for entry in rival.entries]
-            yield Dispute(about=about, min=count.low, max=count.high, sources=sources(entries), basis=basis(entries))
+def _date(occasion: Occasion) -> str | None:
+    """Its day, else the commonest of the months, or of the years, that its reports give."""
+    if occasion.is_dated and occasion.day:
+        return date.fromordinal(occasion.day).isoformat()
+    undated = (entry for entry in occasion.entries if entry.period and not entry.day)
+    periods = [entry.mention.where.date or "" for entry in undated]
+    period = commonest(periods)
+    return commonest(each for each in periods if period and each != period and each.startswith(period)) or period
 
-    yield from each("agreed", balance.deal.rivals if balance.deal else [])
-    yield from each("released", balance.total.rivals if balance.total else [])
-    yield from each("remaining", balance.remainder.rivals if balance.remainder else [])
-    for occasion in balance.occasions:
-        yield from each("handover", occasion.outcome.rivals if occasion.outcome else [])
+
+def _disputes(found: Balance) -> Iterator[Dispute]:
+    yield from _against("agreed", found.agreed.rivals if found.agreed else [])
+    yield from _against("released", found.released.rivals if found.released else [])
+    yield from _against("remaining", found.remaining.rivals if found.remaining else [])
+    for occasion in found.occasions:
+        yield from _against("handover", occasion.outcome.rivals if occasion.outcome else [])
+
+
+def _against(about: Literal["agreed", "released", "remaining", "handover"], rivals: list[Tally]) -> Iterator[Dispute]:
+    for count in sorted({rival.count for rival in rivals}, key=lambda count: (count.low, count.high or 0)):
+        entries = [entry for rival in rivals if rival.count == count for entry in rival.entries]
+        yield Dispute(about=about, min=count.low, max=count.high, sources=sources(entries), basis=basis(entries))
 
 
 def _proposals(entries: Sequence[Entry]) -> Iterator[Proposal]:

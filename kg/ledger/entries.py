@@ -2,61 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import fsum
 
-from kg.ledger.cues import NEARLY
+from kg.ledger.ranges import Range
 from kg.records import Claim, Mention, Quantity, Release
 from kg.records.corrections import Relate
-from kg.records.days import day, span
+from kg.records.days import span
 from kg.records.ledger import Citation, Use
+from kg.records.support import chance
 
-# "About 300" is read as 270 to 330, and "nearly 300" as 270 to 299.
-_ABOUT = 0.1
+# What is left of a vote where the article does not say who freed them.
+_GUESSED_DIRECTION = 0.8
 ENTERED = "entered"
 """How the rule of a figure that a user entered begins."""
-
-
-@dataclass(frozen=True)
-class Range:
-    low: int
-    high: int | None
-
-    @classmethod
-    def of(cls, quantity: Quantity | None) -> "Range | None":
-        if quantity is None or quantity.value is None:
-            return None
-        slack = max(1, round(quantity.value * _ABOUT))
-        if quantity.minimum is None and quantity.maximum is None:
-            return cls(max(0, quantity.value - slack), quantity.value + slack)
-        if quantity.minimum is None and NEARLY.search(quantity.wording):
-            return cls(max(0, quantity.value - slack), quantity.maximum)
-        return cls(quantity.minimum or 0, quantity.maximum)
-
-    @property
-    def exact(self) -> bool:
-        return self.low == self.high
-
-    def meets(self, other: "Range") -> bool:
-        return (self.high is None or other.low <= self.high) and (other.high is None or self.low <= other.high)
-
-    def below(self, number: int) -> bool:
-        return self.high is not None and self.high < number
-
-    def __add__(self, other: "Range") -> "Range":
-        return Range(self.low + other.low, None if self.high is None or other.high is None else self.high + other.high)
-
-    def __sub__(self, other: "Range") -> "Range":
-        """Never below nothing."""
-        low = 0 if other.high is None else max(0, self.low - other.high)
-        return Range(low, None if self.high is None else max(0, self.high - other.low))
-
-    def overlapping(self, other: "Range") -> "Range":
-        """Two groups that may share any number of people."""
-        return Range(max(self.low, other.low), (self + other).high)
-
-    def __str__(self) -> str:
-        if self.high is None:
-            return f"at least {self.low:,}"
-        return f"{self.low:,}" if self.exact else f"{self.low:,} to {self.high:,}"
 
 
 @dataclass(eq=False)
@@ -72,6 +30,10 @@ class Entry:
     """The captives belong to a country that is neither side."""
     named_beside: int = 0
     """Captives whom its sentence names and its number leaves out. They are counted with it."""
+    dead_among: int = 0
+    """Bodies that its number includes. They are counted apart."""
+    confirmed_by: frozenset[str] = frozenset()
+    """The parties whose people say so."""
     use: Use = Use.SET_ASIDE
     reason: str = ""
 
@@ -79,14 +41,32 @@ class Entry:
         self.count = Range.of(self.release.quantity)
         self.value = (self.release.quantity.value or 0) if self.release.quantity else 0
         if self.count:
-            self.count += Range(self.named_beside, self.named_beside)
-            self.value += self.named_beside
-        self.day = day(self.mention.where.date)
+            self.count = self.count + Range.exactly(self.named_beside) - Range.exactly(self.dead_among)
+            self.value += self.named_beside - self.dead_among
+        self.period = span(self.mention.where.date)
         published = span(self.mention.published)
         self.published = published[1] if published else None
-        # The last day to which it can refer: the end of its stated month or year, else the day of the report.
-        stated = span(self.mention.where.date)
-        self.until = min(stated[1], self.published) if stated and self.published else self.published
+
+    @property
+    def day(self) -> int | None:
+        return self.period[0] if self.period and self.period[0] == self.period[1] else None
+
+    @property
+    def until(self) -> int | None:
+        """The last day to which it can refer: the end of its month or year, else the day of the report."""
+        return min(filter(None, (self.period[1] if self.period else None, self.published)), default=None)
+
+    @property
+    def is_corrected(self) -> bool:
+        return self.entered or self.mention.as_read is not None
+
+    @property
+    def weight(self) -> float:
+        return chance(self.release) * (_GUESSED_DIRECTION if self.release.by_inferred else 1)
+
+    @property
+    def day_is_stated(self) -> bool:
+        return self.day is not None and not self.mention.where.date_inferred
 
     @property
     def entered(self) -> bool:
@@ -94,8 +74,8 @@ class Entry:
 
     @property
     def news(self) -> bool:
-        """It opens its article, and is not put in some month or year."""
-        return self.mention.where.lead and not self.mention.where.date
+        """It is its article's news, and is not put in some month or year."""
+        return self.mention.where.lead and (self.day is not None or not self.mention.where.date)
 
     @property
     def additional(self) -> bool:
@@ -109,7 +89,8 @@ class Entry:
 
     def citation(self) -> Citation:
         beside = f", with the {self.named_beside} named beside them" if self.count and self.named_beside else ""
-        return cite(self.mention, self.release, self.use, self.reason + beside)
+        dead = f", less the {self.dead_among} dead among them" if self.dead_among else ""
+        return cite(self.mention, self.release, self.use, self.reason + beside + dead)
 
 
 def rule(entries: Iterable[Entry], use: Use, reason: str) -> None:
@@ -118,7 +99,17 @@ def rule(entries: Iterable[Entry], use: Use, reason: str) -> None:
 
 
 def sources(entries: Iterable[Entry]) -> int:
-    return len({entry.voice for entry in entries})
+    """Two people whom one story quotes are one: it may have been misread, or be wrong about both."""
+    told = {(entry.voice, entry.story) for entry in entries}
+    return min(len({voice for voice, _ in told}), len({story for _, story in told}))
+
+
+def weight(entries: Iterable[Entry]) -> float:
+    """Each source has one vote, as heavy as its surest claim."""
+    votes: dict[str, float] = {}
+    for entry in entries:
+        votes[entry.voice] = max(votes.get(entry.voice, 0), entry.weight)
+    return round(fsum(votes.values()), 6)
 
 
 def basis(entries: Iterable[Entry]) -> tuple[Citation, ...]:

@@ -10,7 +10,7 @@ from kg.records.ledger import Citation, Direction, Dispute, Figure, Handover, Le
 class Numbered:
     id: str
     name: str
-    """agreed, released, remaining, held, handover or dispute."""
+    """agreed, released, remaining, held, bodies, handover or dispute."""
     direction: Direction
     figure: Figure | Handover | Dispute
 
@@ -42,7 +42,7 @@ def exchange_of(figure: str) -> str:
 
 def figures(ledger: Ledger) -> Iterator[Numbered]:
     for direction in ledger.directions:
-        for name in ("agreed", "released", "remaining", "held"):
+        for name in ("agreed", "released", "remaining", "held", "bodies"):
             if figure := getattr(direction, name):
                 yield Numbered(figure_id(ledger.id, direction.by_id, name), name, direction, figure)
         for name in ("handover", "dispute"):

@@ -1,235 +1,231 @@
-"""Sorts the reports of completed releases into handovers, so that each occasion is counted once."""
+"""Sorts the reports of completed releases into handovers, so that each occasion is counted once.
+
+A stated day founds a handover. A report without one joins the handover that it fits, and founds one only as news.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from statistics import median_low
+from collections.abc import Sequence, Set
 
-from kg.ledger.contest import Outcome, settle
-from kg.ledger.entries import Entry, Range, rule
-from kg.records import Evidence
+from kg.ledger.entries import Entry, sources
+from kg.ledger.occasions import Occasion
 from kg.records.ledger import Use
 
+# All in days.
 _OVERNIGHT = 1
-# With no deal in view, news that comes later than this many days retells the handover.
 _NEXT_BATCH = 3
+_RETOLD = 7
 # Two batches of one such size on neighbouring days are less likely than one handover that crossed midnight.
 _DISTINCTIVE = 50
+# A number of this many times the largest batch sums several up.
+_SEVERAL = 1.5
+_FAR = 3
 
 
-@dataclass(eq=False)
-class Occasion:
-    day: int | None
-    """The stated day, else the day of the first report."""
-    stated: bool
-    entries: list[Entry] = field(default_factory=list)
-    may_overlap: bool = False
-    """Its captives may be among those of another occasion."""
-    superseded: bool = False
-    count: Range | None = None
-    outcome: Outcome | None = None
+class Handovers:
+    def __init__(self, entries: Sequence[Entry], totals: Sequence[Entry], agreed: int, stated_days: Set[int]) -> None:
+        """`totals` call themselves so. `agreed` is 0 without a deal. `stated_days` are those of both directions."""
+        self._totals, self._agreed = totals, agreed
+        self.occasions: list[Occasion] = []
+        self.sums: list[Entry] = []
+        """The entries that turn out to count several handovers."""
+        self._is_met = any((entry.value or len(entry.release.named)) >= agreed for entry in (*entries, *totals))
+        by_day: dict[int, list[Entry]] = defaultdict(list)
+        undated = []
+        for entry in entries:
+            if self._repeats_the_terms(entry, entries):
+                self.sums.append(entry)
+            elif self._dwarfs_the_deal(entry, entries):
+                entry.rule(Use.SET_ASIDE, f"far beyond the agreed {agreed:,}, and every other batch")
+            elif entry.day and entry.day in stated_days:
+                by_day[entry.day].append(entry)
+            else:
+                undated.append(entry)
+        for day, reports in sorted(by_day.items()):
+            self._add_day(day, reports)
+        for entry in sorted(undated, key=_news_first):
+            self._add(entry)
+        self.occasions.sort(key=lambda occasion: (occasion.day is None, occasion.day or 0))
 
-    @property
-    def counted(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.count]
+    def _repeats_the_terms(self, entry: Entry, every: Sequence[Entry]) -> bool:
+        """The whole number that was agreed is no batch of a deal that others report in smaller ones."""
+        if entry.value != self._agreed or entry.entered or entry.release.final:
+            return False
+        batches = [other for other in every if other.day and 0 < 2 * other.value <= entry.value]
+        batches = [other for other in batches if not other.release.part]
+        days = {other.day for other in batches}
+        whole = [other for other in every if other.value == entry.value and other.day]
+        return len(days) > 2 and sources(batches) > sources(whole)
 
-    @property
-    def size(self) -> int:
-        return max((entry.value for entry in self.entries), default=0)
+    def _dwarfs_the_deal(self, entry: Entry, every: Sequence[Entry]) -> bool:
+        """It is more likely the other side's batch, or of another exchange."""
+        if not self._agreed or entry.value <= _FAR * self._agreed or entry.is_corrected:
+            return False
+        others = [other.value for other in (*every, *self._totals) if other.value and other.story != entry.story]
+        return bool(others) and entry.value > _FAR * max(others)
 
-    def gives(self, entry: Entry) -> bool:
-        """Whether a report here has this entry's number, alone or as one article's sum; else one of its names."""
-        if entry.count is None:
-            named = {person.name for other in self.entries for person in other.release.named}
-            return any(person.name in named for person in entry.release.named)
-        stories = {other.story for other in self.counted}
-        sums = (sum({other.value for other in self.counted if other.story == story}) for story in stories)
-        near = (o.count for o in self.counted if o.count and 2 * min(o.value, entry.value) > max(o.value, entry.value))
-        return any(count.meets(entry.count) for count in near) or (entry.count.exact and entry.value in sums)
-
-
-def occasions(entries: Sequence[Entry], running: Sequence[Entry], agreed: int) -> tuple[list[Occasion], list[Entry]]:
-    """The handovers, and the entries that turn out to count several of them.
-
-    `agreed` is 0 without a deal. `running` are the entries that call themselves totals.
-    """
-    found = _on_stated_days([entry for entry in entries if entry.day], agreed)
-    totals = []
-    # Once the deal is met, news of a release with no number or day is a retelling.
-    met = any((entry.value or len(entry.release.named)) >= agreed for entry in (*entries, *running))
-
-    def news_first(entry: Entry) -> tuple[bool, bool, int, bool, int]:
-        lead = entry.mention.where.lead
-        return entry.count is None, entry.published is None, entry.published or 0, not lead, -entry.value
-
-    for entry in sorted((entry for entry in entries if not entry.day), key=news_first):
-        if home := _reported_before(entry, found):
-            home.entries.append(entry)
-        elif _counts_several(entry, found, running, agreed):
-            totals.append(entry)
-        elif home := _same_occasion(entry, found, 0 if met and not entry.count else agreed):
-            home.entries.append(entry)
-        elif entry.count is None and not entry.news and found:
-            entry.rule(Use.SET_ASIDE, "a passing remark, published before the first handover")
-        else:
-            found.append(_new_occasion(entry, found, agreed))
-    return sorted(found, key=lambda occasion: (occasion.day is None, occasion.day or 0)), totals
-
-
-def _on_stated_days(entries: Sequence[Entry], agreed: int) -> list[Occasion]:
-    found: list[Occasion] = []
-    for day in sorted({entry.day for entry in entries if entry.day}):
-        today = [entry for entry in entries if entry.day == day]
-        ruled = [entry for entry in today if entry.ruled("additional-to")]
-        today = [entry for entry in today if entry not in ruled]
-        last = found[-1] if found and found[-1].day == day - _OVERNIGHT else None
-        if last and today and _crossed_midnight(last, today, agreed):
+    def _add_day(self, day: int, reports: Sequence[Entry]) -> None:
+        apart = [entry for entry in reports if entry.ruled("additional-to")]
+        today = [entry for entry in reports if entry not in apart]
+        last = self.occasions[-1] if self.occasions else None
+        if today and last and last.day and self._is_misdated(today, last, day - last.day):
+            last.day = day if _stating(today) > _stating(last.entries) else last.day
             last.entries += today
         elif today:
-            found.append(Occasion(day, True, today))
-        found += [Occasion(day, True, [entry]) for entry in ruled]
-    return found
+            self.occasions.append(Occasion(day, True, today))
+        self.occasions += [Occasion(day, True, [entry]) for entry in apart]
+
+    def _is_misdated(self, today: Sequence[Entry], last: Occasion, apart: int) -> bool:
+        if apart == _OVERNIGHT:
+            return self._crossed_midnight(last, today)
+        # Nobody is freed twice, and without a deal nothing else made these one exchange.
+        in_batches = self._agreed > last.size or any(total.value > last.size for total in self._totals)
+        telling = [entry for entry in today if entry.count is None or not in_batches]
+        return 2 * sources(filter(last.gives, telling)) > sources(today)
+
+    def _crossed_midnight(self, last: Occasion, today: Sequence[Entry]) -> bool:
+        """Whether two days' reports are of one handover. Outlets in different time zones differ on the day."""
+        largest = max(today, key=lambda entry: entry.value)
+        if not largest.count or not last.counted:
+            return not self._agreed or any(map(last.gives, today))
+        leading = [entry for entry in today if entry.value == largest.value]
+        stated_before = {entry.story for entry in last.entries if entry.value == last.size and entry.day_is_stated}
+        if any(entry.additional or (entry.story in stated_before and entry.day_is_stated) for entry in leading):
+            return False
+        if last.gives(largest) and any(map(_is_distinctive, (*last.counted, largest))):
+            return True
+        if self._agreed >= last.size + largest.value:
+            return last.gives(largest) and last.stories <= {entry.story for entry in leading} and last.sources == 1
+        if self._agreed:
+            small, large = sorted((last.size, largest.value))
+            return last.gives(largest) or (last.size >= self._agreed and 3 * small >= 2 * large)
+        return last.gives(largest) and not (_stating(leading) and _stating(last.entries))
+
+    def _add(self, entry: Entry) -> None:
+        earlier = self._before(entry)
+        home = self._of_its_day(entry) or self._giving_it(entry, earlier)
+        if home is None and self._sums_up(entry, earlier):
+            self.sums.append(entry)
+            return
+        home = home or self._meant_by(entry, earlier)
+        if home:
+            home.entries.append(entry)
+            is_fresh = entry.news and _age(home, entry) in range(-_OVERNIGHT, _OVERNIGHT + 1)
+            if len(earlier) > 1 and not is_fresh and entry.day != home.day:
+                home.hearsay.add(entry)
+        elif self.occasions and (entry.release.part or not (entry.news or entry.count)):
+            entry.rule(Use.SET_ASIDE, "a passing remark that fits no handover")
+        else:
+            self.occasions.append(self._founded_by(entry, earlier))
+
+    def _before(self, entry: Entry) -> list[Occasion]:
+        """The occasions that it could be reporting, latest last."""
+
+        def is_by_then(occasion: Occasion) -> bool:
+            limit = entry.until if occasion.is_dated else entry.published
+            return not limit or not occasion.is_after(limit + _OVERNIGHT)
+
+        def order(occasion: Occasion) -> tuple[bool, int]:
+            return bool(occasion.day and not occasion.is_after(entry.published)), occasion.day or 0
+
+        return sorted(filter(is_by_then, self.occasions), key=order)
+
+    def _of_its_day(self, entry: Entry) -> Occasion | None:
+        same_day = (each for each in self.occasions if each.is_dated and each.day == entry.day)
+        return None if entry.ruled("additional-to") else next(same_day, None)
+
+    def _giving_it(self, entry: Entry, earlier: Sequence[Occasion]) -> Occasion | None:
+        if entry.ruled("additional-to"):
+            return None
+        giving = [occasion for occasion in reversed(earlier) if self._could_retell(entry, occasion)]
+        if entry.news:
+            return next(iter(giving), None)
+        return max(giving, key=lambda occasion: sources(occasion.giving(entry.value)), default=None)
+
+    def _could_retell(self, entry: Entry, occasion: Occasion) -> bool:
+        age = _age(occasion, entry) or 0
+        if entry.day and entry.news and age >= _RETOLD and self._agreed > occasion.size + entry.value:
+            return False  # A deal may free as many each week.
+        return occasion.gives(entry) and (not entry.additional or _was_another_too(occasion, entry, age))
+
+    def _sums_up(self, entry: Entry, earlier: Sequence[Occasion]) -> bool:
+        """A number well above any batch so far is their total, unless the deal has room for it as news."""
+        published = entry.published or 0
+        totals = [total.value for total in self._totals if total.value and 0 < (total.published or 0) < published]
+        sizes = [occasion.size for occasion in earlier if occasion.size] or sorted(totals)[-1:]
+        if entry.additional or entry.release.final or entry.entered or not sizes:
+            return False
+        if entry.news and entry.value + max([sum(sizes), *totals]) <= self._agreed:
+            return False
+        if len(sizes) == 1:
+            is_fresh = any(_age(occasion, entry) in range(-1, _OVERNIGHT + 1) for occasion in earlier if occasion.size)
+            if self._agreed <= sizes[0] or (is_fresh and entry.value <= self._agreed):
+                return False
+        return entry.value >= _SEVERAL * max(sizes) or entry.value == sum(sizes)
+
+    def _meant_by(self, entry: Entry, earlier: Sequence[Occasion]) -> Occasion | None:
+        """The occasion of which it is another account, although the number differs or is missing."""
+        if not earlier or entry.ruled("additional-to") or entry.release.final:
+            return None
+        own = [occasion for occasion in earlier if entry.story in occasion.stories]
+        latest = earlier[-1]
+        age = _age(latest, entry)
+        if entry.additional and entry.count and not (entry.period and not entry.day):
+            today = [each for each in own if each.day == entry.published or not each.is_dated or entry.abroad]
+            return today[-1] if today else None
+        if entry.news and age is not None and (entry.day or not own):
+            return None if self._is_a_new_batch(entry, earlier, age) else latest
+        if entry.count is None:
+            return own[-1] if own else latest
+        if age is None and not own and (self._agreed or len(earlier) > 1 or latest.entries[0].additional):
+            return None
+        # A remark further down is about a handover that is big enough to hold it.
+        return next((each for each in reversed([*earlier, *own]) if each.size >= entry.value), latest)
+
+    def _is_a_new_batch(self, news: Entry, earlier: Sequence[Occasion], age: int) -> bool:
+        latest = earlier[-1]
+        if news.count is None or news.release.part:
+            return not self._is_met and self._agreed > latest.size and age > _OVERNIGHT
+        if self._agreed > max(latest.size, news.value) or len(earlier) > 1:
+            return age > _OVERNIGHT or (age == _OVERNIGHT and (news.day is not None or not latest.is_dated))
+        # With no deal in view, news that comes later than this retells the handover.
+        return _OVERNIGHT < age <= _NEXT_BATCH
+
+    def _founded_by(self, entry: Entry, earlier: Sequence[Occasion]) -> Occasion:
+        """With no stated day, it is surely another batch only if it says so, or comes under a deal."""
+        counted = [occasion for occasion in earlier if occasion.counted]
+        if entry.ruled("additional-to"):
+            is_unsure = False
+        elif entry.published is None or entry.release.final:
+            is_unsure = True
+        else:
+            overnight = not entry.day and any(_age(each, entry) in range(-1, _OVERNIGHT + 1) for each in counted)
+            is_unsure = not entry.additional and (overnight or bool(counted and not self._agreed))
+        return Occasion(entry.until, entry.day is not None, [entry], may_overlap=is_unsure)
 
 
-def _crossed_midnight(last: Occasion, today: Sequence[Entry], agreed: int) -> bool:
-    """Whether two days' reports are of one handover. Outlets differ on the day, since they lie in different zones."""
-    largest = max(today, key=lambda entry: entry.value)
-    if any(entry.additional and entry.value == largest.value for entry in today):
-        return False
-    tells_of_both = {entry.story for entry in last.entries if entry.value == last.size}
-    if any(entry.story in tells_of_both and entry.value == largest.value for entry in today):
-        return False
-    if not largest.count or not last.counted:
-        return not agreed
-    if agreed >= last.size + largest.value:
-        return False
-    if last.gives(largest) and agreed:
+def _news_first(entry: Entry) -> tuple[bool, bool, bool, int, bool, int]:
+    is_whole = entry.count is not None and not entry.release.part
+    day = entry.day or entry.published
+    return not is_whole, not entry.day, day is None, day or 0, not entry.mention.where.lead, -entry.value
+
+
+def _age(occasion: Occasion, entry: Entry) -> int | None:
+    """The days from the occasion to the entry."""
+    day = entry.day or entry.published
+    return day - occasion.day if day and occasion.day else None
+
+
+def _was_another_too(occasion: Occasion, entry: Entry, age: int) -> bool:
+    """ "Another 20" is a new batch, unless it is another article's news of this one, or that was put so too."""
+    is_fresh = age <= _OVERNIGHT
+    if is_fresh and entry.story not in occasion.stories:
         return True
-    if agreed:
-        small, large = sorted((last.size, largest.value))
-        return last.size >= agreed and 3 * small >= 2 * large
-    is_distinctive = any(_is_distinctive(entry) for entry in (*last.counted, largest))
-    day_is_a_guess = all(entry.release.when_inferred for entry in today if entry.value == largest.value)
-    return last.gives(largest) and (is_distinctive or day_is_a_guess)
+    return (is_fresh or not entry.mention.where.lead) and any(other.additional for other in occasion.entries)
+
+
+def _stating(entries: Sequence[Entry]) -> int:
+    return sources(entry for entry in entries if entry.day_is_stated)
 
 
 def _is_distinctive(entry: Entry) -> bool:
     return bool(entry.count and entry.count.exact and entry.value >= _DISTINCTIVE and entry.value % 10)
-
-
-def _earlier(entry: Entry, found: Sequence[Occasion]) -> list[Occasion]:
-    """The occasions that it could be reporting, latest last."""
-
-    def by_then(occasion: Occasion) -> bool:
-        limit = entry.until if occasion.stated else entry.published
-        return not occasion.day or not limit or occasion.day <= limit + _OVERNIGHT
-
-    possible = filter(by_then, found)
-    return sorted(possible, key=lambda o: (bool(o.day and entry.published and o.day <= entry.published), o.day or 0))
-
-
-def _reported_before(entry: Entry, found: Sequence[Occasion]) -> Occasion | None:
-    if entry.ruled("additional-to"):
-        return None
-    for occasion in reversed(_earlier(entry, found)):
-        fresh = not occasion.day or not entry.published or entry.published - occasion.day <= _OVERNIGHT
-        # "Another 20" is a new batch, unless that is how the earlier report put it too.
-        repeats = not entry.additional or (
-            (fresh or not entry.mention.where.lead) and any(other.additional for other in occasion.entries)
-        )
-        repeats |= fresh and all(other.story != entry.story for other in occasion.entries)
-        if repeats and occasion.gives(entry):
-            return occasion
-    return None
-
-
-def _counts_several(entry: Entry, found: Sequence[Occasion], running: Sequence[Entry], agreed: int) -> bool:
-    """A number with no day, well above any batch so far, sums them up, unless the deal has room for it as news."""
-    sizes = [occasion.size for occasion in _earlier(entry, found) if occasion.size]
-    before = [total.value for total in running if total.value and 0 < (total.published or 0) < (entry.published or 0)]
-    sizes = sizes or sorted(before)[-1:]
-    if entry.additional or entry.release.final or not sizes or (len(sizes) == 1 and agreed <= sizes[0]):
-        return False
-    if entry.news and entry.value + max([sum(sizes), *before]) <= agreed:
-        return False
-    same_day = any(o.day and entry.published and entry.published - o.day <= _OVERNIGHT for o in found if o.size)
-    if len(sizes) == 1 and same_day and entry.value <= agreed:
-        return False
-    return entry.value >= 1.5 * max(sizes) or entry.value == sum(sizes)
-
-
-def _same_occasion(entry: Entry, found: Sequence[Occasion], agreed: int) -> Occasion | None:
-    earlier = _earlier(entry, found)
-    if not earlier or entry.ruled("additional-to"):
-        return None
-    own = [occasion for occasion in earlier if any(other.story == entry.story for other in occasion.entries)]
-    latest = earlier[-1]
-    apart = entry.published - latest.day if entry.published and latest.day else None
-    if entry.count is None:
-        return own[-1] if own else None if entry.news and agreed > latest.size and (apart or 0) > _OVERNIGHT else latest
-    if entry.additional or entry.release.final:
-        together = [o for o in own if o.day == entry.published or not o.stated or entry.abroad]
-        return together[-1] if together and not entry.release.final else None
-    if entry.news and not own and apart is not None:
-        in_batches = agreed > max(latest.size, entry.value) or len(earlier) > 1
-        if not in_batches:
-            return None if _OVERNIGHT < apart <= _NEXT_BATCH else latest
-        return None if apart > _OVERNIGHT or (apart == _OVERNIGHT and not latest.stated) else latest
-    if apart is None and not own and (agreed or len(earlier) > 1 or latest.entries[0].additional):
-        return None
-    # A remark further down is about a handover that is big enough to hold it.
-    return next((o for o in reversed(earlier + own) if o.size >= entry.value), latest)
-
-
-def _new_occasion(entry: Entry, found: Sequence[Occasion], agreed: int) -> Occasion:
-    """With no day of its own, it is surely another batch only if it says so, or comes under a deal."""
-    earlier = [occasion for occasion in _earlier(entry, found) if occasion.counted]
-    if entry.ruled("additional-to"):
-        unsure = False
-    elif entry.published is None or entry.release.final:
-        unsure = True
-    else:
-        overnight = any(o.day and entry.published - o.day <= _OVERNIGHT for o in earlier)
-        unsure = not entry.additional and (overnight or bool(earlier and not agreed))
-    return Occasion(entry.until, False, [entry], may_overlap=unsure)
-
-
-def count(occasion: Occasion, parts: Sequence[Entry]) -> None:
-    """Gives the occasion its figure, and its entries their verdicts."""
-    wholes = [entry for entry in occasion.counted if not entry.release.part]
-    pieces = [entry for entry in occasion.counted if entry.release.part]
-    uncounted = [entry for entry in occasion.entries if not entry.count]
-    rule(pieces, Use.SET_ASIDE, "part of a larger number")
-    rule(uncounted, Use.CORROBORATES, "reports the handover without a number")
-    if wholes:
-        occasion.outcome = settle(wholes, parts=frozenset(part.value for part in parts), widen=True)
-        occasion.count = occasion.outcome.count
-    elif pieces:
-        least = max(pieces, key=lambda entry: entry.value)
-        least.rule(Use.COUNTED, "part of a group that nobody counted, so the least that it can be")
-        occasion.count = Range(least.count.low if least.count else 0, None)
-    else:
-        rule(uncounted, Use.COUNTED, "a handover that nobody counted")
-        if least_named := _number_named(uncounted):
-            # The same people may be named on another occasion, and others may have gone unnamed.
-            occasion.count, occasion.may_overlap = Range(least_named, None), True
-
-
-def _number_named(entries: Sequence[Entry]) -> int:
-    """How many a typical sentence names. Over all sentences, spellings and relatives would inflate the count."""
-    names: dict[Evidence, set[str]] = defaultdict(set)
-    for entry in entries:
-        if not (entry.release.by_inferred and entry.release.to_inferred):
-            names[entry.release.evidence] |= {person.name for person in entry.release.named}
-    return median_low([len(each) for each in names.values() if each] or [0])
-
-
-def add_up(found: Sequence[Occasion]) -> Range | None:
-    """None where none was counted. An uncounted handover leaves the sum open above."""
-    if not any(occasion.count for occasion in found):
-        return None
-    total = Range(0, 0)
-    for occasion in sorted(found, key=lambda occasion: occasion.may_overlap):
-        count = occasion.count or Range(0, None)
-        total = total.overlapping(count) if occasion.may_overlap else total + count
-    return total

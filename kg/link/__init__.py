@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from kg.link import actors, agreements, eras, events, exchanges, talks
-from kg.link.corrections import ActiveCorrections, regroup
+from kg.link.corrections import ActiveCorrections, corrected, regroup
 from kg.link.corrections.active import lone_key
 from kg.link.corrections.entered import captivity_mentions
 from kg.link.corrections.groups import Group
@@ -14,7 +14,9 @@ __all__ = ["ActiveCorrections", "describe", "mentions_in", "place"]
 
 
 def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections) -> list[Mention]:
-    """`claims` are the corrected ones."""
+    """`claims` are as they were read."""
+    as_placed = corrected(claims, corrections, as_placed=True)
+    claims = corrected(claims, corrections)
     named = (
         replace(mention, key=lone_key(mention.key, article.id))
         if (mention.key, article.id) in corrections.lone
@@ -24,7 +26,7 @@ def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections
     return [
         *named,
         *events.mentions_in(article, claims, corrections.parties),
-        *exchanges.mentions_in(article, claims, corrections.parties),
+        *exchanges.amended_mentions(article, claims, as_placed, corrections.parties),
         *captivity_mentions(article, claims, corrections.figures.get(article.id), corrections.parties),
     ]
 
@@ -44,9 +46,10 @@ def place(
         elif block[0].setting:
             # An entered figure goes where its correction says, and must not sway the linking of the articles.
             found = exchanges.group([mention for mention in block if mention.article not in corrections.figures])
-            linked = {mention.local for members in found.groups for mention in members}
-            groups += map(Group, found.groups)
-            groups += (Group([mention], is_a_thing=False) for mention in block if mention.local not in linked)
+            groups += found.groups
+            groups += (
+                Group([mention], is_a_thing=False) for mention in block if mention.article in corrections.figures
+            )
             about |= found.about
         elif _is_of_talks(block[0]):
             groups += map(Group, talks.group(block))
@@ -54,7 +57,8 @@ def place(
             groups += map(Group, agreements.group(block))
     for group in regroup(groups, corrections):
         thing_id = _id(group, corrections)
-        yield from (Placement(m, thing_id, bool(thing_id) and m.local in about) for m in group.mentions)
+        for mention in group.mentions:
+            yield Placement(mention, thing_id, bool(thing_id) and mention.local in about, group.reason)
 
 
 def _id(group: Group, corrections: ActiveCorrections) -> str | None:
@@ -77,13 +81,15 @@ def describe(
 ) -> Thing:
     """Sums up a thing's mentions. `links` gives an article's links, and `as_of` limits an exchange's ledger."""
     ordered = _ordered(mentions)
-    if ordered[0].actor:
-        return actors.describe(thing_id, ordered, links, corrections.parties)
     if ordered[0].setting:
         return exchanges.describe(thing_id, ordered, links, corrections.relations, as_of)
-    if _is_of_talks(ordered[0]):
-        return talks.describe(thing_id, ordered, links)
-    return agreements.describe(thing_id, ordered, links)
+    if ordered[0].actor:
+        thing = actors.describe(thing_id, ordered, links, corrections.parties)
+    elif _is_of_talks(ordered[0]):
+        thing = talks.describe(thing_id, ordered, links)
+    else:
+        thing = agreements.describe(thing_id, ordered, links)
+    return thing if thing.known else replace(thing, sources=len({mention.article for mention in ordered}))
 
 
 def _is_of_talks(mention: Mention) -> bool:

@@ -42,7 +42,7 @@ def _stated_date(mention: Mention) -> str | None:
     if mention.actor:
         return None
     if mention.setting:
-        return mention.setting.date
+        return (mention.as_read or mention).where.date
     return mention.claim.when.value if mention.claim.when else None
 
 

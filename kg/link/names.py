@@ -45,6 +45,12 @@ def surname_key(name: str) -> str:
     return "".join(sorted(consonants[-4:]))
 
 
+def sound(name: str) -> str:
+    """The same for most spellings of a surname, and seldom for two surnames."""
+    word = _blurred(words(name)[-1])
+    return skeleton(word) if len(skeleton(word)) > 2 else outline(word)
+
+
 def initials(name: str) -> set[str]:
     """The first sounds of the given names. Variants of a name have one in common."""
     return {outline(word)[:1] for word in words(name)[:-1] or words(name)}

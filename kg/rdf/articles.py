@@ -1,6 +1,6 @@
 """The two graphs of one article: what it says, and its links to shared things."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any
@@ -48,11 +48,17 @@ _FALSE = Literal(False)
 
 
 def article_graphs(
-    article: Article, claims: Claims, links: Links, names: Names, as_read: Claims | None = None
+    article: Article,
+    claims: Claims,
+    links: Links,
+    names: Names,
+    as_read: Claims | None = None,
+    unplaced: Mapping[str, str] | None = None,
 ) -> Graphs:
     """Each triple goes to exactly one graph, because the union of graphs would repeat its rows.
 
-    `as_read` are the same claims before any captive was struck from them.
+    `as_read` are the same claims before any captive was struck from them. `unplaced` gives the reason for each
+    claim that is in no thing.
     """
     shared = {names.iri(thing) for thing in links.values()}
     own: list[Triple] = []
@@ -60,6 +66,7 @@ def article_graphs(
     writer = _ArticleWriter(article, claims, links, names)
     for triple in dict.fromkeys(writer.triples(as_read or claims)):
         (linking if triple[0] in shared or triple[2] in shared else own).append(triple)
+    linking += dict.fromkeys(writer.reasons(unplaced or {}))
     return {names.graph(f"article/{article.id}"): own, names.graph(f"links/{article.id}"): linking}
 
 
@@ -94,6 +101,13 @@ class _ArticleWriter:
                 first_passage[actor] = min(claim.evidence, first_passage.get(actor, claim.evidence))
         for actor, passage in first_passage.items():
             yield from self._actor(actor, passage)
+
+    def reasons(self, unplaced: Mapping[str, str]) -> Iterator[Triple]:
+        """The report of an event has no node of its own, so its passage gives the reason."""
+        for claim in self.claims:
+            if claim.id in unplaced and isinstance(claim, Release | Event):
+                node = self.nodes.get(claim.id) or self._passage_iri(claim.evidence)
+                yield node, PL.unplaced, unplaced[claim.id]
 
     def _claim(self, claim: Claim) -> Iterator[Triple]:
         node, passage = self.nodes.get(claim.id), self._passage_iri(claim.evidence)

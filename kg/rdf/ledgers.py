@@ -21,6 +21,8 @@ def ledger_triples(exchange: URIRef, ledger: Ledger, names: Names) -> Iterator[T
             (PL.releasedBy, names.iri(f"party/{direction.by_id}")),
             (PL.releasedTo, names.iri(f"party/{direction.to_id}")),
         )
+        freed = (captive for captive in direction.captives if captive.state == "freed")
+        yield from ((exchange, PL.captive, names.iri(f"person/{captive.id}")) for captive in freed)
         for predicate, suffix, figure in _figures(direction):
             figure_node = names.iri(f"figure/{name}--{suffix}")
             yield node, predicate, figure_node
@@ -40,6 +42,8 @@ def _figures(direction: Direction) -> Iterator[tuple[URIRef, str, Figure | Hando
     yield from ((PL[name], name, figure) for name, figure in headline.items() if figure)
     if direction.held:
         yield PL.stillHeld, "held", direction.held
+    if direction.bodies:
+        yield PL.bodiesReturned, "bodies", direction.bodies
     yield from ((PL.handover, f"handover-{n}", each) for n, each in enumerate(direction.handovers, 1))
     yield from ((PL.dispute, f"dispute-{n}", each) for n, each in enumerate(direction.disputes, 1))
 
@@ -53,6 +57,9 @@ def _label(figure: Figure | Handover | Dispute) -> str:
 
 
 def _particulars(figure: Figure | Handover | Dispute, direction: Direction, names: Names) -> Iterator[Property]:
+    yield PL.sources, figure.sources
+    if not isinstance(figure, Dispute):
+        yield PL.support, str(figure.support)
     if isinstance(figure, Figure):
         yield PL.derived, figure.derived
     elif isinstance(figure, Handover):

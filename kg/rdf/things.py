@@ -23,6 +23,7 @@ from kg.rdf.terms import (
     triples,
 )
 from kg.records import ActorKind, EventKind, Thing, Tie, When, digest, slug
+from kg.records.support import Support
 
 _CLASSES: dict[str, URIRef] = {
     ActorKind.PARTY: PL.Party,
@@ -42,6 +43,7 @@ _TIES = {
     Tie.MEMBER_OF: ORG.memberOf,
     Tie.PARTY: PL.party,
     Tie.MEDIATOR: PL.mediator,
+    Tie.NEGOTIATOR: PL.negotiator,
     Tie.AGREEMENT: PL.agreement,
     Tie.TALKS: PL.talks,
     Tie.OBJECTION: PL.objection,
@@ -63,6 +65,8 @@ def thing_graphs(thing: Thing, names: Names) -> Graphs:
             *((_TIES[tie], names.iri(other)) for tie, other in thing.ties),
             (PL.status, concept(thing.status)),
             (PL.topic, thing.topic),
+            (PL.sources, thing.sources),
+            (PL.support, str(Support.of(thing.sources)) if thing.sources else None),
             *dated(thing.when),
             *((PL.venue, place) for place in venues),
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
+from kg.records.support import Support
 from kg.records.values import Status
 
 
@@ -37,6 +38,9 @@ class Figure:
     min: int
     max: int | None
     derived: bool
+    sources: int
+    """How many independent ones give it. A figure that is worked out has those of its weakest part."""
+    support: Support
     basis: tuple[Citation, ...]
 
 
@@ -52,6 +56,8 @@ class Handover:
     confirmation: Literal["both sides", "one side", "nobody"]
     confirmed_by: tuple[str, ...]
     sources: int
+    support: Support
+    """That of its figure."""
     basis: tuple[Citation, ...]
 
 
@@ -117,6 +123,8 @@ class Direction:
     released: Figure | None
     remaining: Figure | None
     held: Figure | None
+    bodies: Figure | None
+    """The dead whom it has handed over. No other figure counts them."""
     handovers: tuple[Handover, ...]
     disputes: tuple[Dispute, ...]
     proposals: tuple[Proposal, ...]

@@ -29,9 +29,15 @@ class Setting:
     status: Status | None = None
     date: str | None = None
     """The claim's own date, else the one that its sentence or the one before gives."""
+    date_inferred: bool = False
     lead: bool = False
+    """It is the article's news, and no background."""
     deal: bool = False
     """The article says that these sides have reached an agreement."""
+    confirmed_by: tuple[Actor, ...] = ()
+    """Those who are said to confirm the article's news."""
+    negotiators: tuple[str, ...] = ()
+    """The keys of those who negotiate for either side, where this is the article's subject."""
     headline: str = ""
     publisher: str | None = None
     story: tuple[str, ...] = ()
@@ -64,6 +70,8 @@ class Mention:
     objections: tuple[Objection, ...] = ()
     related: tuple[str, ...] = ()
     """The ids of the article's agreements and talks that belong with this claim."""
+    as_read: "Mention | None" = None
+    """Of a release whose number, date or sides were amended: what it was. It is linked by that, so it stays put."""
 
     @property
     def claim(self) -> Event | Release | Captivity:
@@ -79,11 +87,13 @@ class Mention:
 
 @dataclass(frozen=True)
 class Placement:
-    """The thing to which a mention belongs. A release that is part of no exchange has none."""
+    """The thing to which a mention belongs. What is too weak to stand has none."""
 
     mention: Mention
     thing: str | None
     about: bool = False
+    reason: str = ""
+    """Why it has none."""
 
 
 def anchor(node_id: str) -> str:
@@ -127,6 +137,7 @@ class Tie(StrEnum):
     MEMBER_OF = "member of"
     PARTY = "party"
     MEDIATOR = "mediator"
+    NEGOTIATOR = "negotiator"
     AGREEMENT = "agreement"
     TALKS = "talks"
     OBJECTION = "objection"
@@ -152,3 +163,5 @@ class Thing:
     history: tuple[Tenure, ...] = ()
     steps: tuple[Step, ...] = ()
     ledger: Ledger | None = None
+    sources: int | None = None
+    """How many articles tell of it. For an exchange, reprints aside. A party of the gazetteer needs none."""

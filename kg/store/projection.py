@@ -222,7 +222,7 @@ class Projection:
         self._relinking.note(article_id)
         if stored := self.stored(article_id):
             article, claims = stored
-            mentions = link.mentions_in(article, corrected(claims, self.corrections), self.corrections)
+            mentions = link.mentions_in(article, claims, self.corrections)
             self.mentions.replace(article_id, mentions, (claim.id for claim in claims))
         else:
             self.mentions.replace(article_id, (), ())
@@ -248,7 +248,8 @@ class Projection:
             return Projected(owner, {self._names.graph(owner): [], self._names.graph(f"links/{article_id}"): []})
         article, claims = stored
         claims, links = corrected(claims, self.corrections), self.mentions.links(article_id)
-        graphs = article_graphs(article, shown_claims(claims, links, self.overrides), links, self._names, claims)
+        shown = shown_claims(claims, links, self.overrides)
+        graphs = article_graphs(article, shown, links, self._names, claims, self.mentions.unplaced(article_id))
         return Projected(owner, graphs, _days([article.date]))
 
     def _thing(self, thing_id: str) -> Projected:

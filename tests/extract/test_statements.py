@@ -34,6 +34,10 @@ RUIZ = "Ana Ruiz"
             [(RUIZ, "We are ready"), ("Omar Diallo", "We are not ready at all")],
         ),
         ("A senior Cuban official said the road was open.", [("a senior Cuban official", "the road was open.")]),
+        ("Ana Ruiz confirmed the prisoner swap.", [(RUIZ, "confirmed the prisoner swap")]),
+        ("The release was later confirmed by Ana Ruiz.", [(RUIZ, "The release was later confirmed")]),
+        ("Neither Ana Ruiz nor Omar Diallo confirmed the swap.", []),
+        ("Ana Ruiz has not confirmed the swap.", []),
         ('The sign on the gate is old.\n\n"No entry after dark, by order."', []),
     ],
 )

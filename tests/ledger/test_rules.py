@@ -319,3 +319,66 @@ def test_a_captive_is_left_behind_also_where_that_report_names_no_holder():
     offer = report("a", "2024-03-01", [swap("offered"), freed(None, status="offered", named=ines)])
     ours = direction(offer, news(D1, freed(3, on=D1), held(None, None, named=ines)))
     assert [captive.state for captive in ours.captives] == ["left behind"]
+
+
+def test_bodies_are_counted_apart():
+    ours = on_one_day([[freed(33), freed(8, bodies=True, part=True)]], [freed(25), freed(8, bodies=True)])
+    assert (bounds(ours.released), bounds(ours.bodies), ours.disputes) == ((25, 25), (8, 8), ())
+
+
+def test_a_total_that_is_the_living_plus_the_dead_is_set_aside():
+    living = [report(name, D1, [swap(), total(25)], total(8, bodies=True)) for name in "ab"]
+    assert bounds(direction(DEAL, *living, news(D3, total(33))).released) == (25, 25)
+
+
+@pytest.mark.parametrize(
+    ("counts", "support"),
+    [([30], "thin"), ([30, 30], "fair"), ([30, 30, 30, 34], "strong"), ([30, 30, 34], "disputed")],
+)
+def test_a_figure_says_how_well_it_is_supported(counts, support):
+    ours = on_one_day(*([freed(count)] for count in counts))
+    assert (ours.released.sources, ours.released.support) == (counts.count(30), support)
+
+
+def test_a_sum_is_as_well_supported_as_its_weakest_part():
+    first = [report(name, D1, [swap(), freed(13, on=D1)]) for name in "abc"]
+    released = direction(DEAL, *first, batch(8, D3)).released
+    assert (bounds(released), released.sources) == ((21, 21), 1)
+
+
+def test_the_surer_reading_wins_a_tie():
+    assert bounds(on_one_day([freed(30, confidence=0.95)], [freed(34, confidence=0.6)]).released) == (30, 30)
+
+
+def test_one_story_does_not_move_a_figure_that_three_agree_on_but_two_do():
+    agreed = [report(name, D1, [swap(), freed(47, on=D1)]) for name in "abc"]
+    more = [report(name, D2, [swap(), freed(12, on=D2)]) for name in "xy"]
+    ours = direction(*agreed, more[0])
+    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == ((47, 47), [12])
+    assert bounds(direction(*agreed, *more).released) == (59, 59)
+
+
+def test_a_total_that_later_reports_go_on_giving_is_not_replaced_by_a_larger_one():
+    later = [report(name, "2024-03-20", [swap(), total(60)]) for name in "ab"]
+    assert bounds(direction(DEAL, news(D1, total(60)), news(D3, total(90)), *later).released) == (60, 60)
+
+
+def test_a_lone_total_gives_way_to_handovers_with_more_sources():
+    batches = [
+        report(f"{name}{day}", day, [swap(), freed(count, on=day)])
+        for count, day in ((24, D1), (17, D2))
+        for name in "ab"
+    ]
+    ours = direction(DEAL, *batches, news(D3, total(26)))
+    assert (bounds(ours.released), [handover.min for handover in ours.handovers]) == ((41, 41), [24, 17])
+
+
+def test_a_batch_far_beyond_the_deal_is_set_aside():
+    ours = direction(DEAL, batch(14, D1), report("odd", D1, [swap(), freed(900, on=D1)]), batch(12, D2))
+    assert bounds(ours.released) == (26, 26)
+
+
+def test_a_recollection_without_a_day_has_no_vote_on_one_of_several_batches():
+    recalling = [report(name, D4, LATER, freed(3)) for name in "xyz"]
+    first = report("a", D1, [swap(), freed(11, on=D1)], freed(3, on=D1, part=True))
+    assert [each.min for each in direction(DEAL, first, batch(17, D3), *recalling).handovers] == [11, 17]

@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+import pytest
 from reports import (
     COLOMBIA,
     CUBA,
@@ -14,10 +17,12 @@ from reports import (
     report,
     reprint,
     returned,
+    role,
     saying,
     swap,
     things,
     total,
+    unplaced,
 )
 
 from kg.records import Status, Tie
@@ -92,12 +97,13 @@ def test_a_bare_remark_on_a_swap_goes_to_the_much_reported_one():
 
 def test_a_recalled_deed_does_not_complete_a_proposal():
     article = report("a", "2024-06-02", swap("offered"), LATER, [event(), freed(47)])
-    assert sorted(thing.status for thing, _ in things("exchange", article)) == [Status.COMPLETED, Status.OFFERED]
+    assert [thing.status for thing, _ in things("exchange", article)] == [Status.OFFERED]
 
 
 def test_an_undated_article_joins_only_through_numbers_or_names():
     assert exchanges(MARCH, report("b", None, [swap(), freed(47)])) == ["ab"]
-    assert exchanges(MARCH, report("b", None, swap())) == ["a", "b"]
+    assert exchanges(MARCH, report("b", None, [swap(), freed(112)])) == ["a", "b"]
+    assert exchanges(MARCH, report("b", None, swap())) == ["a"]
 
 
 def test_a_proxy_counts_under_its_side():
@@ -157,3 +163,93 @@ def test_a_report_that_dwells_on_foreign_captives_joins_the_swap_of_its_opening(
     foreigners = freed(4, ELN, PERU)
     opening = [returned(23), freed(4, ELN, PERU, part=True)]
     assert exchanges(MARCH, report("b", "2024-03-05", opening, LATER, foreigners, foreigners)) == ["ab"]
+
+
+def guessed(claim, words=""):
+    """As a small reader gives it."""
+    return replace(saying(claim, words), confidence=0.9)
+
+
+ANA = (person("Ana Ferrer"),)
+STILL_SOUGHT = [report(name, "2024-03-06", swap("offered")) for name in "xyz"]
+
+
+@pytest.mark.parametrize(
+    ("reports", "reason"),
+    [
+        ([report("a", "2024-03-05", freed(47, on="2024-03-04"))], "one direction"),
+        ([report("a", "2024-03-05", [guessed(replace(swap(), words="moved")), freed(47)])], "one direction"),
+        ([report("a", "2024-03-05", LATER, [event(), freed(47)])], "too little is said"),
+        ([report("a", "2024-03-05", LATER, event(on="2011", inferred=True))], "too little is said"),
+        ([report("a", "2024-03-05", [swap(), freed(47, on="2024-03-04")]), *STILL_SOUGHT], "still sought"),
+    ],
+    ids=["one way", "no word of a swap", "no time", "guessed sides", "outvoted"],
+)
+def test_what_is_too_weak_is_no_exchange_and_says_why(reports, reason):
+    assert all(thing.status is not Status.COMPLETED for thing, _ in things("exchange", *reports))
+    assert [reason in each for each in unplaced(*reports)["a"]] == [True]
+
+
+def test_two_weak_recollections_bear_each_other_out():
+    assert exchanges(*(report(name, "2024-03-05", LATER, [event(), freed(47)]) for name in "ab")) == ["ab"]
+
+
+def test_a_rescue_is_no_batch():
+    rescue = report("b", "2024-03-05", guessed(freed(4), "after their rescue by commandos"))
+    assert exchanges(MARCH, rescue) == ["a"]
+
+
+def test_nobody_is_freed_twice():
+    def told(name, day):
+        return report(name, day, [swap(), freed(5, on=day), returned(None, named=ANA, on=day)])
+
+    ((thing, _),) = things("exchange", *(told(name, "2024-03-02") for name in "ab"), told("c", "2024-03-09"))
+    assert [(each.date, each.min) for each in thing.ledger.directions[0].handovers] == [("2024-03-02", 5)]
+
+
+def test_a_name_in_passing_does_not_join_two_large_swaps():
+    first = report("a", "2024-03-05", [swap(), freed(215, on="2024-03-04"), returned(None, named=ANA)])
+    second = report("b", "2024-04-05", [swap(), freed(108, on="2024-04-04"), returned(None, named=ANA)])
+    assert exchanges(first, second) == ["a", "b"]
+
+
+def test_a_round_number_is_no_tie_across_months():
+    def told(name, day):
+        return report(name, day, [swap(), freed(150), returned(150)])
+
+    assert exchanges(*(told(name, "2022-03-05") for name in "abc"), told("d", "2024-09-05")) == ["abc", "d"]
+
+
+def test_the_date_that_most_give_outvotes_a_misread_one():
+    def recalled(name, date):
+        return report(name, "2024-03-05", LATER, [event(), freed(1027, on=date), returned(None, named=ANA)])
+
+    ((thing, _),) = things("exchange", *(recalled(name, "2011") for name in "abcd"), recalled("e", "2014-05-31"))
+    assert (thing.when.value, thing.ledger.directions[0].released.max) == ("2011", 1027)
+
+
+def test_the_day_of_a_capture_does_not_date_the_release():
+    release = guessed(replace(freed(47, on="2023-10-07"), recalled=True), "who were seized on 2023-10-07")
+    assert exchanges(MARCH, report("b", "2024-06-01", LATER, [event(), release])) == ["ab"]
+
+
+def test_proposals_that_led_to_nothing_are_one_until_the_next_swap():
+    days = {"p": "2023-01-10", "q": "2023-05-20", "r": "2024-06-01", "s": None}
+    offers = [report(name, day, swap("offered")) for name, day in days.items()]
+    assert exchanges(MARCH, *offers) == ["a", "pqs", "r"]
+
+
+def test_one_report_of_a_deal_does_not_make_a_much_discussed_proposal_agreed():
+    offers = [report(name, "2024-03-05", swap("offered")) for name in "abcd"]
+    ((thing, _),) = things("exchange", *offers, report("e", "2024-03-05", swap("agreed")))
+    assert thing.status is Status.OFFERED
+
+
+def test_an_exchange_has_its_negotiators_and_the_agreement_that_a_side_made_with_a_third():
+    envoys = [role(person(name), side, "negotiator") for name, side in (("Ana Ferrer", ELN), ("Luz Marin", PERU))]
+    deal = event("agreement", "agreed", topic="prisoner", parties=(ELN, CUBA), on="2024-02")
+    ((thing, _),) = things(
+        "exchange", report("a", "2024-03-05", [swap(), freed(47)], [deal, freed(90, status="agreed")], *envoys)
+    )
+    assert [other for tie, other in thing.ties if tie is Tie.NEGOTIATOR] == ["person/ana-ferrer"]
+    assert [other.rpartition("--")[0] for tie, other in thing.ties if tie is Tie.AGREEMENT] == ["agreement/cuba--eln"]

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from tempfile import TemporaryDirectory
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from reports import (
     COLOMBIA,
@@ -98,6 +98,36 @@ def test_every_figure_is_a_true_range_with_a_basis(reports):
                 assert 0 <= figure.min <= (figure.min if figure.max is None else figure.max)
                 assert any(citation.use == "counted" for citation in figure.basis)
                 assert all(citation.reason for citation in figure.basis)
+
+
+def agreed_on(name, offset, counts, *, dated, kind="group"):
+    """A swap for which three articles give the same figures."""
+    day = str(date(2024, 3, 1) + timedelta(offset))
+    on = day if dated else None
+    told = [swap(), freed(counts[0], on=on, kind=kind), freed(counts[1], ELN, COLOMBIA, on=on, kind=kind)]
+    return [report(f"{name}{number}", day, told) for number in range(3)]
+
+
+@settings(max_examples=400)
+@given(
+    st.tuples(
+        st.none() | days | days, st.sampled_from([swap(), swap("agreed"), LATER]), st.lists(releases, max_size=5)
+    ),
+    st.sampled_from([2, 4, 9, 60]),
+    st.booleans(),
+    st.sampled_from(["group", "running_total"]),
+)
+def test_one_article_changes_no_figure_and_joins_no_exchanges_that_have_three_sources(account, apart, dated, kind):
+    first = agreed_on("first", 0, (47, 8), dated=dated, kind=kind)
+    second = agreed_on("second", apart, (100, 23), dated=dated)
+    assume(len(things("exchange", *first, *second)) == 2)
+    day, opening, rest = account
+    found = things("exchange", *first, *second, report("added", day, opening, *rest))
+    for name, counts in (("first", [47, 8]), ("second", [100, 23])):
+        ((thing, articles),) = (each for each in found if f"{name}0" in each[1])
+        assert articles - {"added"} == {f"{name}{number}" for number in range(3)}
+        released = [direction.released for direction in thing.ledger.directions]
+        assert [(figure.min, figure.max) for figure in released] == [(count, count) for count in counts]
 
 
 def test_adding_an_article_relinks_only_the_blocks_that_it_touches(tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ from rdflib import SKOS, URIRef
 from kg import records
 from kg.rdf import ORG, PL, SCHEMA, term
 from kg.records import Function, Status
+from kg.records.support import Support
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,17 @@ class Sourced(Item):
     evidence_total: int
 
 
+class Supported(Sourced):
+    sources: Annotated[int | None, From(PL.sources)] = Field(None, description="How many articles tell of it.")
+    support: Annotated[Support | None, From(PL.support)] = None
+
+
 class Dated(Sourced):
     date: Annotated[str | None, From(PL.date)] = Field(None, description="YYYY-MM-DD, YYYY-MM or YYYY.")
     date_wording: Annotated[str | None, From(PL.dateWording)] = None
 
 
-class Party(Sourced):
+class Party(Supported):
     """A state with its government, an armed group or an international organisation."""
 
     aliases: Annotated[list[str], From(SKOS.altLabel)] = []
@@ -65,7 +71,7 @@ class Party(Sourced):
     leaders: Annotated[list[Link], From(PL.leads, backwards=True)] = []
 
 
-class Body(Sourced):
+class Body(Supported):
     """A ministry, council or office."""
 
     party: Annotated[Link | None, From(ORG.subOrganizationOf)] = None
@@ -86,7 +92,7 @@ class Tenure(BaseModel):
     reports_total: int
 
 
-class Person(Sourced):
+class Person(Supported):
     """A named person."""
 
     aliases: Annotated[list[str], From(SKOS.altLabel)] = []
@@ -104,7 +110,7 @@ class Negotiator(Person):
     members: Annotated[list[Link], From(ORG.memberOf, backwards=True)] = []
 
 
-class Event(Dated):
+class Event(Dated, Supported):
     status: Annotated[Status, From(PL.status)]
     parties: Annotated[list[Link], From(PL.party)] = []
     mediators: Annotated[list[Link], From(PL.mediator)] = []
@@ -130,6 +136,8 @@ class Agreement(Event):
 class Exchange(Event):
     """A swap of captives, from its proposal to its completion."""
 
+    negotiators: Annotated[list[Link], From(PL.negotiator)] = []
+    captives: Annotated[list[Link], From(PL.captive)] = Field([], description="Those who are named as freed.")
     agreements: Annotated[list[Link], From(PL.agreement)] = []
     talks: Annotated[list[Link], From(PL.talks)] = []
     releases: Annotated[list[Link], From(PL.exchange, backwards=True)] = []
@@ -152,6 +160,7 @@ class Counted(Sourced):
 
 class _LinkedRelease(Sourced):
     exchange: Annotated[Link | None, From(PL.exchange)] = None
+    unplaced: Annotated[str | None, From(PL.unplaced)] = Field(None, description="Why it is in no exchange.")
     objections: Annotated[list[Link], From(PL.target, backwards=True)] = []
 
 

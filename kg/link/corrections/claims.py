@@ -24,9 +24,11 @@ from kg.records import (
 from kg.records.corrections import Amend
 
 C = TypeVar("C", bound=Claim)
+_PLACING = ("quantity", "when", "when_inferred", "by", "by_inferred", "to", "to_inferred", "confidence")
 
 
-def corrected(claims: Claims, corrections: ActiveCorrections) -> Claims:
+def corrected(claims: Claims, corrections: ActiveCorrections, *, as_placed: bool = False) -> Claims:
+    """With `as_placed`, a release keeps the number, date and sides by which it was first placed in an exchange."""
     if not corrections.in_force:
         return claims
 
@@ -34,10 +36,13 @@ def corrected(claims: Claims, corrections: ActiveCorrections) -> Claims:
         for claim in group:
             if claim.id in corrections.rejected:
                 continue
+            read = claim
             for amendment in corrections.amendments.get(claim.id, ()):
                 # One that no longer fits is reported by `kg correct list`.
                 with suppress(CorrectionError):
                     claim = amended(claim, amendment, corrections.parties)
+            if as_placed and isinstance(read, Release):
+                claim = replace(claim, **{name: getattr(read, name) for name in _PLACING})
             claim = _with_parties(claim, corrections.merged_parties) if corrections.merged_parties else claim
             if isinstance(claim, Release) and claim.by and claim.by == claim.to:
                 claim = replace(claim, to=None, to_inferred=False)
@@ -62,9 +67,20 @@ def amended(claim: C, amendment: Amend, parties: Parties) -> C:
         changes[field.name] = None if value is None else _value(field, value, parties)
         if field.inferred_flag:
             changes[field.inferred_flag] = False
+    if isinstance(claim, Release):
+        changes = _turned_round(claim, changes) | changes
     rule = f"{claim.rule}, amended by correction {amendment.id}"
     # The reader's confidence was in what it read.
     return replace(claim, **changes, rule=rule, confidence=None)
+
+
+def _turned_round(release: Release, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """To name as the receiver the side that was read as the giver, or the reverse, turns the release round."""
+    if release.by and changes.get("to") == release.by:
+        return {"by": release.to, "by_inferred": True}
+    if release.to and changes.get("by") == release.to:
+        return {"to": release.by, "to_inferred": True}
+    return {}
 
 
 def _value(field: Field, given: Any, parties: Parties) -> object:

@@ -10,6 +10,8 @@ from kg.records import Mention, anchor
 from kg.records.corrections import Drop, Merge, Separate
 from kg.records.days import gap, span
 
+_DROPPED = "dropped by correction"
+
 
 @dataclass(eq=False)
 class Group:
@@ -17,6 +19,8 @@ class Group:
     is_a_thing: bool = True
     moved_in: set[str] = field(default_factory=set)
     """The keys that a correction brought here. They do not name the thing, so the id of its target stays."""
+    reason: str = ""
+    """Why it is no thing."""
 
 
 def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
@@ -31,10 +35,14 @@ def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
         if isinstance(correction, Drop):
             if found[0]:
                 found[0][0].is_a_thing = False
+                found[0][0].reason = f"{_DROPPED} {correction.id}"
             continue
         if not found[0] or not found[1]:
             continue
         (source, mention), (target, other) = found[0], found[1]
+        # An analyst who files something under a thing vouches for it, however weak its reports.
+        if target.reason and not target.reason.startswith(_DROPPED):
+            target.is_a_thing, target.reason = True, ""
         if isinstance(correction, Separate):
             if source is target:
                 groups.append(_split(source, mention, other, correction.article))

@@ -35,7 +35,8 @@ def with_handovers_set(mentions: Sequence[Mention], ledger: Ledger, settings: Se
 
 def _dated(report: Mention, date: str) -> Mention:
     release = replace(_release(report), when=When(date), when_inferred=False)
-    return replace(report, release=release, setting=replace(report.where, date=date))
+    where = replace(report.where, date=date, date_inferred=False)
+    return replace(report, release=release, setting=where, as_read=report.as_read or report)
 
 
 def _counted(reports: Sequence[Mention], count: int, correction_id: str) -> list[Mention]:

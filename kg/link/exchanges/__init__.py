@@ -2,6 +2,6 @@
 
 from kg.link.exchanges.description import describe
 from kg.link.exchanges.grouping import group
-from kg.link.exchanges.mentions import mentions_in
+from kg.link.exchanges.mentions import amended_mentions, mentions_in
 
-__all__ = ["describe", "group", "mentions_in"]
+__all__ = ["amended_mentions", "describe", "group", "mentions_in"]

@@ -1,12 +1,21 @@
 """Sums up the claims of one exchange."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from kg import ledger
+from kg.ledger import reprints
 from kg.link.events import FURTHEST_FIRST, dated_label, related_ties
-from kg.records import EventKind, Links, Mention, Status, Thing, Tie, When
+from kg.records import EventKind, Links, Mention, ReleaseKind, Status, Thing, Tie, When
 from kg.records.corrections import Relate
+from kg.records.days import day
+from kg.records.ledger import Handover, Ledger
 from kg.records.vote import commonest
+
+# Of the votes, the share that it takes to count.
+_SHARE = 0.25
+_WEEK = 7
 
 
 def describe(
@@ -17,70 +26,133 @@ def describe(
     as_of: str | None = None,
 ) -> Thing:
     sides = _sides(mentions, links)
-    when = _when(mentions)
-    name = f"{' – '.join(sorted(side.label for side in sides))} prisoner exchange"
-    news = [m for m in mentions if m.where.lead and m.where.status is Status.COMPLETED and m.published]
-    news = [mention for mention in news if mention.release] or news
-    value = when.value if when else None
-    first_news = min((mention.published or "" for mention in news), default="")
-    # The day of the news says more than the month or year of a recollection.
-    if value and first_news != value and first_news.startswith(value):
-        value = None
-    label = dated_label(name, value, news or mentions)
-    ties = {tie for mention in mentions for tie in related_ties(mention, links(mention.article))}
-    ties |= {(Tie.OBJECTION, f"objection/{objection.id}") for m in mentions for objection in m.objections}
-    ties -= {(Tie.MEDIATOR, side.id) for side in sides}
+    ledger_id = thing_id.partition("/")[2]
+    whole = ledger.draw_up(ledger_id, "", sides, mentions, links, relations, None)
+    shown = ledger.draw_up(ledger_id, "", sides, mentions, links, relations, as_of) if as_of else whole
+    deeds = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
+    when = _when(whole, deeds) if deeds else _planned_for(mentions)
+    label = _label(sides, when, deeds or mentions)
     return Thing(
         id=thing_id,
         kind=EventKind.EXCHANGE,
         label=label,
-        ties=tuple(sorted(ties | {(Tie.PARTY, side.id) for side in sides})),
-        status=_status(mentions),
+        ties=tuple(sorted(_ties(sides, mentions, links))),
+        status=Status.COMPLETED if deeds else _furthest(mentions),
         when=when,
-        venues=tuple(sorted({m.event.venue for m in mentions if m.event and m.event.venue})),
-        ledger=ledger.draw_up(thing_id.partition("/")[2], label, sides, mentions, links, relations, as_of),
+        venues=tuple(sorted({each.event.venue for each in mentions if each.event and each.event.venue})),
+        ledger=replace(shown, label=label),
+        sources=len(set(reprints.find(deeds or mentions).first_printing.values())),
     )
 
 
-def _sides(mentions: Sequence[Mention], links: Callable[[str], Links]) -> tuple[ledger.Side, ledger.Side]:
-    """Each camp goes by the party that the reports name most often as dealing or as holding the captives."""
+def _sides(mentions: Sequence[Mention], links: Callable[[str], Links]) -> ledger.Sides:
     block = commonest(mention.block for mention in mentions)
     ours = [mention for mention in mentions if mention.block == block]
-
-    def side(position: int) -> ledger.Side:
-        camp = ours[0].where.camps[position]
-        named = [(m.where.parties[position], m) for m in ours if m.event or m.where.giver == camp]
-        named = named or [(m.where.parties[position], m) for m in ours]
-        # The camp's own party wins a tie with its proxy.
-        votes = [party.name for party, _ in named]
-        name = min(set(votes), key=lambda each: (-votes.count(each), each != camp, each))
-        party, mention = min(((p, m) for p, m in named if p.name == name), key=lambda pair: pair[0].label)
-        members = frozenset({camp, *(m.where.parties[position].name for m in ours)})
-        return ledger.Side(camp, links(mention.article)[party.key], party.label, members)
-
-    return side(0), side(1)
+    return ledger.Sides(_side(0, ours, links), _side(1, ours, links))
 
 
-def _status(mentions: Sequence[Mention]) -> Status:
-    """A bare "the swap" deep in an article about a proposal does not make the proposal a deed."""
-    claims = [mention for mention in mentions if mention.where.status]
-    firm = [m for m in claims if m.where.lead or m.where.date or (m.release and m.release.quantity)]
-    pending = [m for m in claims if m.where.status is not Status.COMPLETED]
-    statuses = [m.where.status for m in (firm + pending) or claims if m.where.status]
-    return min(statuses, key=FURTHEST_FIRST.index, default=Status.OFFERED)
+def _side(position: int, mentions: Sequence[Mention], links: Callable[[str], Links]) -> ledger.Side:
+    """A camp goes by the party that the reports name most often as dealing or as holding the captives."""
+    camp = mentions[0].where.camps[position]
+    dealing = [mention for mention in mentions if mention.event or mention.where.giver == camp] or mentions
+    votes = Counter(mention.where.parties[position].name for mention in dealing)
+    # The camp's own party wins a tie with its proxy.
+    name = min(votes, key=lambda each: (-votes[each], each != camp, each))
+    naming = [mention for mention in dealing if mention.where.parties[position].name == name]
+    mention = min(naming, key=lambda each: each.where.parties[position].label)
+    party = mention.where.parties[position]
+    members = frozenset({camp, *(each.where.parties[position].name for each in mentions)})
+    return ledger.Side(camp, links(mention.article)[party.key], party.label, members)
 
 
-def _when(mentions: Sequence[Mention]) -> When | None:
-    """The first stated day of a handover; else the month or year; else the day for which it is planned."""
-    done = [mention for mention in mentions if mention.where.status is Status.COMPLETED]
+def _ties(sides: ledger.Sides, mentions: Sequence[Mention], links: Callable[[str], Links]) -> set[tuple[Tie, str]]:
+    ties = _voted_ties(mentions, links)
+    ties |= {(Tie.OBJECTION, f"objection/{each.id}") for mention in mentions for each in mention.objections}
+    ties -= {(Tie.MEDIATOR, side.id) for side in sides}
+    return ties | {(Tie.PARTY, side.id) for side in sides}
+
+
+def _voted_ties(mentions: Sequence[Mention], links: Callable[[str], Links]) -> set[tuple[Tie, str]]:
+    """Its mediators, negotiators, agreements and talks, without those that far fewer articles give than the first."""
+    given = set()
+    for mention in mentions:
+        linked = links(mention.article)
+        negotiators = ((Tie.NEGOTIATOR, linked[key]) for key in mention.where.negotiators if key in linked)
+        given |= {(tie, mention.article) for tie in (*related_ties(mention, linked), *negotiators)}
+    votes = Counter(tie for tie, _ in given)
+    most: Counter[Tie] = Counter()
+    for (kind, _), count in votes.items():
+        most[kind] = max(most[kind], count)
+    return {tie for tie, count in votes.items() if count >= _SHARE * most[tie[0]]}
+
+
+def _furthest(mentions: Sequence[Mention]) -> Status:
+    articles = {mention.article for mention in mentions if mention.where.status}
+    saying: set[str] = set()
+    for status in FURTHEST_FIRST:
+        ours = {mention.article for mention in mentions if mention.where.status is status}
+        saying |= ours
+        if ours and len(saying) >= _SHARE * len(articles):
+            return status
+    return Status.OFFERED
+
+
+def _when(drawn_up: Ledger, deeds: Sequence[Mention]) -> When | None:
+    """The day of its first handover; else the month or year that most articles give."""
+    handovers = [handover for direction in drawn_up.directions for handover in direction.handovers]
+    value = _first_day(handovers) or _voted_date(deeds)
+    if value is None:
+        return None
+    reported = (each.reported for each in handovers if each.date is None and each.min and each.sources > 1)
+    if min(filter(None, reported), default=value) < value or _has_a_total_before(deeds, value):
+        return None  # It began before the first day that any report gives.
+    return When(value, _wording(deeds, value))
+
+
+def _has_a_total_before(deeds: Sequence[Mention], value: str) -> bool:
+    first = day(value)
+    totals = [each for each in deeds if each.release and each.release.kind is ReleaseKind.RUNNING_TOTAL]
+    news = [today for each in totals if each.where.lead and (today := day(each.published))]
+    return first is not None and 2 * sum(today < first - _WEEK for today in news) > len(news) > 0
+
+
+def _first_day(handovers: Sequence[Handover]) -> str | None:
+    """A lone report of a handover long before those that several confirm does not date the exchange."""
+    days = {today: each for each in sorted(handovers, key=lambda each: each.sources) if (today := day(each.date))}
+    confirmed = min((today for today, handover in days.items() if handover.sources > 1), default=0)
+    first = min((today for today in days if today >= confirmed - _WEEK), default=None)
+    return days[first].date if first else None
+
+
+def _voted_date(mentions: Sequence[Mention]) -> str | None:
+    """A vote for a year is also one for the month in it that most give."""
+    stated = [mention for mention in mentions if mention.where.date and not mention.where.date_inferred] or mentions
+    votes = {(mention.where.date, mention.article) for mention in stated if mention.where.date}
+    value = None
+    for length in map(len, ("YYYY", "YYYY-MM", "YYYY-MM-DD")):
+        within = (date[:length] for date, _ in votes if len(date) >= length and date.startswith(value or ""))
+        value = commonest(within) or value
+    return value
+
+
+def _planned_for(mentions: Sequence[Mention]) -> When | None:
     planned = [mention for mention in mentions if mention.where.status is Status.PLANNED and mention.where.lead]
-    done = [mention for mention in done if mention.release or mention.where.lead] or done
-    news = min((m.published for m in done if m.release and m.where.lead and m.published), default="9999")
-    for candidates in (done, [] if _status(mentions) is Status.COMPLETED else planned):
-        if dates := [mention.where.date for mention in candidates if mention.where.date]:
-            value = min(dates, key=lambda date: (-len(date), date))
-            if candidates is done and value > news:
-                return None  # It began before the first day that any report states.
-            wordings = (when.wording for m in candidates if (when := m.claim.when) and when.value == value)
-            return When(value, commonest(wordings))
-    return None
+    value = _voted_date(planned)
+    return When(value, _wording(planned, value)) if value else None
+
+
+def _wording(mentions: Sequence[Mention], value: str) -> str | None:
+    times = (mention.claim.when for mention in mentions)
+    return commonest(when.wording for when in times if when and when.value == value)
+
+
+def _label(sides: ledger.Sides, when: When | None, mentions: Sequence[Mention]) -> str:
+    name = f"{' – '.join(sorted(side.label for side in sides))} prisoner exchange"
+    news = [mention for mention in mentions if mention.where.lead and mention.published]
+    news = [mention for mention in news if mention.release] or news
+    first_news = min((mention.published or "" for mention in news), default="")
+    value = when.value if when else None
+    # The day of the news says more than the month or year of a recollection.
+    if value and first_news != value and first_news.startswith(value):
+        value = None
+    return dated_label(name, value, news or mentions)

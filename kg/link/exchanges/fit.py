@@ -1,231 +1,178 @@
-"""How well a newcomer fits an exchange. Each score is 0 where it cannot be that exchange."""
+"""One score for whether a report of a deed tells of a swap that is already known."""
 
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
-from kg.link.exchanges.episodes import Episode, Features, Number, Timing, supported
-from kg.records import Status
+from kg.link.exchanges.episodes import Timing
+from kg.link.exchanges.profiles import are_alike, largest_by_camp, shared_numbers, shared_people
+from kg.link.exchanges.swaps import FEW, Swap, SwapIndex, other_groups, votes_needed
 from kg.records.days import Span, gap
 
 # All in days.
-OVERNIGHT = 1
-BETWEEN_BATCHES = 3
-FOLLOW_UP = 7
-RETOLD = 21
-PROPOSAL_LAPSES = 30
-DEAL_LAPSES = 90
-YEAR = 366
-# A swap of more people than this is not the deal that was proposed for one or two of them.
-FEW = 20
+OVERNIGHT, DAYS, WEEK, WEEKS, MONTH, YEAR = 1, 3, 7, 21, 31, 366
+
+# Chosen on the half of the worked answers that is for tuning.
+WEIGHTS = {
+    "numbers": 1.0,
+    "people": 1.5,
+    "other numbers": -0.5,
+    "other people": -0.6,
+    "other groups": -0.45,
+    "far too large": -1.0,
+    "well reported": 0.1,
+    # For news, by the age of the swap.
+    "overnight": 3.0,
+    "not yet happened": -2.0,
+    "days old": 1.1,
+    "a week old": 0.8,
+    "weeks old": 0.25,
+    "months old": -0.8,
+    # For a recollection with a time.
+    "that month": 0.9,
+    "that year": 0.6,
+    "under its deal": 0.7,
+    "another time": -1.0,
+    "another time, inferred": -0.4,
+    # For a remark with none.
+    "the article's own news": 1.0,
+    "the sentence before": 0.9,
+    "just happened": 0.5,
+    "a bare remark on a famous swap": 0.45,
+}
+_ENOUGH = 0.5
+_FAMOUS = 5  # articles
+_FAR_LARGER, _FRACTION = 50, 10
+# Where no more were freed, reports name them all.
+_HANDFUL = 4
+Features = Mapping[str, float]
 
 
-@dataclass(eq=False)
-class Swap:
-    """An exchange in the making."""
-
-    episodes: list[Episode]
-    features: Features = field(default_factory=Features)
-    happened: Span | None = None
-    discussed: Span | None = None
-
-    @classmethod
-    def of(cls, episode: Episode) -> "Swap":
-        swap = cls([episode])
-        swap.features.update(episode.features)
-        if episode.timing is Timing.PENDING:
-            swap.discussed = episode.days
-        else:
-            swap.happened = episode.days
-        return swap
-
-    def absorb(self, other: "Swap") -> None:
-        # A report that only follows up must not stretch the swap towards the next one.
-        timing = other.episodes[0].timing
-        news = timing is Timing.NEWS and other.features.freed.keys() - self.features.freed.keys()
-        if timing is Timing.DAY or news or not self.happened:
-            self.happened = _both(self.happened, other.happened)
-        self.discussed = _both(self.discussed, other.discussed)
-        self.episodes += other.episodes
-        self.features.update(other.features)
-
-    def began_by(self, day: int) -> bool:
-        """Without a stated day, it happened at some time before its first news."""
-        if self.happened is None or self.happened[0] > day + OVERNIGHT:
-            return False
-        stated = (episode.timing is not Timing.NEWS and episode.days == self.happened for episode in self.episodes)
-        return self.happened[0] <= day or not any(stated)
-
-    @property
-    def is_an_exchange(self) -> bool:
-        """A release in one direction alone is no exchange."""
-        mentions = [mention for episode in self.episodes for mention in episode.mentions]
-        counts_or_names = any(m.release and (m.release.quantity or m.release.named) for m in mentions)
-        if self.episodes[0].timing is Timing.ASIDE and not counts_or_names:
-            return False  # A passing "swap" with no time, number or name could be any.
-        givers = {mention.where.giver for mention in mentions if mention.release} - {None}
-        return len(givers) > 1 or any(m.event or (m.release and m.release.both_ways) for m in mentions)
-
-    @property
-    def is_done(self) -> bool:
-        return self.happened is not None or (self.episodes[0].timing is not Timing.PENDING and self.episodes[0].is_done)
-
-    def in_batches_since(self, period: Span) -> bool:
-        """Whether its deal was open then, before the first handover that is known."""
-        if not (self.discussed and self.happened) or period[1] - period[0] > PROPOSAL_LAPSES:
-            return False
-        return self.discussed[0] <= period[1] <= self.happened[1] and self.still_owes
-
-    @property
-    def in_batches(self) -> bool:
-        return self.features.serial or self.still_owes
-
-    @property
-    def left(self) -> dict[str, int]:
-        """For each camp under a deal, the most that it can still owe."""
-        freed = _most(self.features.freed)
-        return {camp: owed - freed.get(camp, 0) for camp, owed in _most(self.features.owed).items()}
-
-    def has_room_for(self, new: "Swap") -> bool:
-        """Whether its open deal can hold those numbers: as a batch or, where no day is stated, as the total so far."""
-        room = self.left if new.episodes[0].timing is Timing.DAY else _most(self.features.owed)
-        return self.still_owes and all(count <= room.get(giver or "", count) for giver, count in new.features.freed)
-
-    @property
-    def still_owes(self) -> bool:
-        """A swap that fell a tenth short of its plan is over all the same."""
-        left = self.left
-        return any(giver and 10 * left[giver] > count for giver, count in supported(self.features.owed))
+def best(newcomer: Swap, index: SwapIndex) -> Swap | None:
+    """The swap that it fits best, if any fits well enough. A tie goes to the one that was founded first."""
+    first = newcomer.episodes[0]
+    candidates = [
+        *index.near(first.days or first.published, YEAR),
+        *index.alike(newcomer),
+        *filter(None, (index.home_of(first.news), index.home_of(first.follows))),
+    ]
+    possible = [swap for swap in dict.fromkeys(candidates) if _had_begun(swap, newcomer)]
+    scores = {swap: _score(_likeness(swap, newcomer)) + _score(_nearness(swap, newcomer, index)) for swap in possible}
+    found = max(scores, key=scores.__getitem__, default=None)
+    return found if found and scores[found] >= _ENOUGH else None
 
 
-def other_parties(swap: Swap, new: Swap) -> bool:
-    """Two groups of one camp make their own deals, unless a report or a number ties them together."""
-    ours, theirs = swap.features.parties, new.features.parties
-    if not ours or not theirs or ours & theirs or by_features(swap, new):
-        return False
-    return not (swap.happened and new.happened and gap(swap.happened, new.happened) <= OVERNIGHT)
+def _score(features: Features) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features.items())
 
 
-def same_day(swap: Swap, new: Swap) -> float:
-    assert swap.happened and new.happened
-    apart = gap(swap.happened, new.happened)
-    return 1 / (1 + apart) if apart <= OVERNIGHT else 0
+def _had_begun(swap: Swap, newcomer: Swap) -> bool:
+    """No report tells of a later deed. Time zones may make it seem to, by a day."""
+    published = newcomer.episodes[0].published
+    if not published or not swap.happened:
+        return True
+    is_known_late = swap.timing is Timing.NEWS and newcomer.timing is not Timing.NEWS
+    if swap.happened[0] <= published[1] + (WEEK if is_known_late else OVERNIGHT):
+        return True
+    # A page that was updated may keep its first date.
+    people = shared_people(swap.profile.people_freed, newcomer.profile.people_freed, len(swap.witnesses))
+    return swap.is_established and people >= 1
 
 
-def follow_up(swap: Swap, new: Swap) -> float:
-    """News of a swap that gives no day. It was published on the days `new.happened`."""
-    assert swap.happened and new.happened
-    apart = gap(swap.happened, new.happened)
-    if swap.happened[0] > new.happened[1] + OVERNIGHT:
-        return 0
-    numbers = swap.features.shared_numbers(new.features)
-    adds_nothing = not new.features.freed or not swap.features.freed or numbers >= 0.5
-    if apart <= OVERNIGHT or (apart <= FOLLOW_UP and adds_nothing and not _other_captives(swap, new)):
-        # A swap of the next day can be the subject only by a difference of time zones.
-        return (2 if swap.happened[0] > new.happened[1] else 3) + numbers + 1 / (1 + apart)
-    same_people = swap.features.shared_captives(new.features) >= 1
-    if (
-        apart <= RETOLD
-        and by_features(swap, new, enough=0.3 if new.features.freed.keys() <= swap.features.freed.keys() else 0.7)
-    ) or (apart <= YEAR and same_people):
-        return 1 + 1 / (1 + apart)
-    # Talk of "the swap" that names nobody and counts nothing founds no second one.
-    return 1 / (1 + apart) if apart <= RETOLD and not new.features.freed and not new.features.captives else 0
+def _likeness(swap: Swap, newcomer: Swap) -> Features:
+    known, new = swap.profile, newcomer.profile
+    least = votes_needed(swap, newcomer)
+    numbers = shared_numbers(known.numbers, new.numbers, least)
+    people = shared_people(known.people_freed, new.people_freed, len(swap.witnesses), least)
+    are_few = max(known.size, new.size) <= _HANDFUL
+    # Reports of a large swap also name those who were freed in earlier ones.
+    if new.size > FEW and not shared_numbers(known.freed, new.freed):
+        people = 0
+    in_batches = _is_in_batches(swap, least=2 if swap.is_established else 1)
+    scale = max(known.size, *largest_by_camp(known.owed.standing()).values(), 0)
+    return {
+        # Swaps on two stated days may well be of the same size, but nobody is freed twice.
+        "numbers": numbers if newcomer.timing is not Timing.DAY else 0,
+        "people": people,
+        "other numbers": 0 if in_batches else _directions_at_odds(swap, newcomer, least),
+        "other people": bool(are_few and known.people_freed and new.people_freed and not people),
+        "other groups": other_groups(swap, newcomer),
+        "far too large": 0 < _FAR_LARGER * scale < new.size and not new.counting_on,
+        "well reported": 1 - 1 / max(1, len(swap.witnesses)),
+    }
 
 
-def outcome(swap: Swap, proposal: Swap) -> float:
-    """A proposal belongs to the swap under way, else to the one that carried it out, else to later talk of it."""
-    assert proposal.discussed
-    first_heard = min(days[0] for days in (swap.happened, swap.discussed) if days)
-    numbers = swap.features.shared_numbers(proposal.features)
-    people = swap.features.shared_captives(proposal.features) if swap.features.size <= FEW else 0
-    if swap.happened:
-        apart = gap(swap.happened, proposal.discussed)
-        if swap.happened[0] <= proposal.discussed[1]:
-            if apart <= BETWEEN_BATCHES:
-                return 2 + numbers + people if numbers or not proposal.features.owed or swap.in_batches else 0.5
-            goes_on = (numbers >= 1 and swap.in_batches and apart <= DEAL_LAPSES) or (
-                people >= 1 and apart <= FOLLOW_UP
-            )
-            return 0.4 / apart if goes_on else 0
-    else:
-        apart = first_heard - proposal.discussed[1]
-    silence = first_heard - proposal.discussed[1]
-    if apart <= YEAR and (numbers >= 1 or people >= 0.7):
-        return 1 + numbers + people + 1 / (2 + abs(apart))
-    if _other_captives(swap, proposal) or (proposal.features.captives and swap.features.size > FEW and apart > RETOLD):
-        return 0
-    if proposal.features.owed and swap.happened and apart > DEAL_LAPSES and not swap.features.serial:
-        return 0
-    patience = DEAL_LAPSES if proposal.features.owed else PROPOSAL_LAPSES
-    # With no names to tell it apart, a proposal is carried out by the next swap.
-    next_swap = swap.happened and not proposal.features.captives and apart <= YEAR // 2
-    return 1 / (2 + abs(apart)) if next_swap or (silence <= patience and apart <= YEAR) else 0
+def _is_in_batches(swap: Swap, least: int) -> bool:
+    days = swap.attested_days(least) if swap.timing <= Timing.NEWS else None
+    is_spread = days is not None and days[1] - days[0] > OVERNIGHT
+    return is_spread or bool(swap.profile.counting_on.attested(least) or swap.still_owed(least))
 
 
-def _revises(swap: Swap, proposal: Swap) -> bool:
-    """Terms of a like size, agreed while a deal is being carried out, are that deal's."""
-    old, new = _most(swap.features.owed), _most(proposal.features.owed)
-    alike = (3 * min(count, old.get(camp, 0)) >= 2 * max(count, old.get(camp, 0)) for camp, count in new.items())
-    soon = swap.happened and proposal.discussed and gap(swap.happened, proposal.discussed) <= PROPOSAL_LAPSES
-    return bool(soon and new) and swap.still_owes and all(alike)
+def _directions_at_odds(swap: Swap, newcomer: Swap, least: int) -> int:
+    """For how many of the sides both give numbers, and none alike. A far smaller one may be of some of the people."""
+    ours, theirs = swap.profile.freed.attested(least), newcomer.profile.freed.attested(least)
+    known, new = largest_by_camp(ours), largest_by_camp(theirs)
+    if swap.profile.people_freed and swap.profile.size <= FEW:
+        known = {camp: _HANDFUL for camp in swap.profile.givers if new.get(camp, 0) > _HANDFUL} | known
+    numbers = [count for _, count in swap.profile.numbers.attested(least)]
+    alike = {giver for giver, count in theirs if any(are_alike(count, other) for other in numbers)}
+    is_dated = newcomer.timing is Timing.DAY
+    return sum(is_dated or _FRACTION * new[camp] >= known[camp] for camp in (known.keys() & new.keys()) - alike)
 
 
-def retelling(swap: Swap, new: Swap) -> float:
-    """News with no day of its own, whose every number an earlier swap turns out to have, is that swap."""
-    if not swap.happened or not new.happened or any(episode.timing is Timing.DAY for episode in new.episodes):
-        return 0
-    apart = gap(swap.happened, new.happened)
-    told = (mention for mention in new.episodes[0].mentions if mention.release)
-    if all(mention.where.status is not Status.COMPLETED for mention in told):
-        # Only the bare word "swap" says that it happened, which is too little to tell it from one of the same people.
-        people = swap.features.shared_captives(new.features) if swap.features.size <= FEW else 0
-        return people if people >= 0.7 and apart <= YEAR else 0
-    counts = {count for _, count in new.features.freed}
-    repeats = counts and counts <= {count for _, count in swap.features.numbers} and not _other_captives(swap, new)
-    return 1 / (1 + apart) if repeats and apart <= RETOLD and not swap.in_batches else 0
+def _nearness(swap: Swap, newcomer: Swap, index: SwapIndex) -> Features:
+    if newcomer.happened is None:
+        return _nearness_of_a_remark(swap, newcomer, index)
+    least = votes_needed(swap, newcomer)
+    happened, then = swap.attested_days(least), newcomer.attested_days(least)
+    if happened is None or then is None:
+        return {}
+    if newcomer.timing is Timing.NEWS:
+        return _nearness_of_news(newcomer, happened, then)
+    return _nearness_of_a_time(swap, happened, newcomer, then)
 
 
-def dwarfs(new: Swap, swap: Swap) -> bool:
-    """A thousand freed, in a report of two, are those of another time."""
-    scale = max(count for _, count in (*supported(swap.features.freed), *supported(swap.features.owed), (None, 0)))
-    return 0 < 50 * scale < new.features.size and not new.features.serial
+def _nearness_of_news(newcomer: Swap, happened: Span, reported: Span) -> Features:
+    apart, is_early = gap(happened, reported), reported[1] < happened[0]
+    ages = {"overnight": OVERNIGHT, "days old": DAYS, "a week old": WEEK, "weeks old": WEEKS}
+    age = next((name for name, most in ages.items() if apart <= most), "months old")
+    if apart > WEEKS and newcomer.profile.totals:
+        return {}  # A total stays news long after.
+    return {
+        age: 1,
+        "not yet happened": is_early and apart <= OVERNIGHT,
+        "a bare remark on a famous swap": apart <= WEEKS and _is_bare(newcomer),
+    }
 
 
-def next_batch(swap: Swap, new: Swap) -> float:
-    """Handovers days or weeks apart are one exchange only where a deal or a running count ties them."""
-    if not new.happened:
-        return _revises(swap, new)
-    if not swap.happened or Timing.PERIOD in (swap.episodes[0].timing, new.episodes[0].timing):
-        return 0
-    apart = gap(swap.happened, new.happened)
-    one_deal = any(
-        count > max(FEW, swap.features.size // 2) or swap.still_owes
-        for _, count in supported(swap.features.owed) & supported(new.features.owed)
+def _nearness_of_a_time(swap: Swap, happened: Span, newcomer: Swap, then: Span) -> Features:
+    apart = gap(happened, then)
+    if apart <= (OVERNIGHT if newcomer.timing is Timing.DAY else DAYS):
+        return {"that month" if then[1] - then[0] <= MONTH or then == happened else "that year": 1}
+    is_its_total = apart <= WEEKS and newcomer.profile.totals and swap.profile.counting_on
+    if newcomer.timing is Timing.PERIOD and (is_its_total or (apart <= 2 * MONTH and _has_room(swap, newcomer))):
+        return {"under its deal": 1}
+    is_inferred = all(mention.where.date_inferred for mention in newcomer.episodes[0].mentions)
+    return {"another time, inferred" if is_inferred else "another time": 1}
+
+
+def _nearness_of_a_remark(swap: Swap, newcomer: Swap, index: SwapIndex) -> Features:
+    remark = newcomer.episodes[0]
+    age = gap(swap.happened, remark.published) if swap.happened and remark.published else YEAR + 1
+    is_its_news = index.home_of(remark.news) is swap
+    is_famous = age <= YEAR and len(swap.witnesses) >= _FAMOUS
+    return {
+        "the article's own news": is_its_news,
+        "the sentence before": index.home_of(remark.follows) is swap,
+        "just happened": age <= WEEK and not is_its_news,
+        "a bare remark on a famous swap": is_famous and age > WEEK and _is_bare(newcomer),
+    }
+
+
+def _is_bare(newcomer: Swap) -> bool:
+    return not newcomer.profile.numbers and not newcomer.profile.people_freed
+
+
+def _has_room(swap: Swap, newcomer: Swap) -> bool:
+    owed = swap.still_owed()
+    return bool(owed and newcomer.profile.freed) and all(
+        count <= owed.get(giver or "", 0) for giver, count in newcomer.profile.freed
     )
-    if one_deal and apart <= DEAL_LAPSES and (swap.in_batches or new.in_batches):
-        return 3
-    if swap.has_room_for(new) and not new.features.owed and apart <= DEAL_LAPSES:
-        return 2
-    both_counted = all(len(each.features.givers - {None}) == 2 for each in (swap, new))
-    if any(each.features.tallied or each.features.owed for each in (swap, new)) and (swap.in_batches or new.in_batches):
-        counts_on = swap.still_owes or (new.features.serial and (swap.features.serial or swap.features.owed))
-        return 1 if apart <= (FOLLOW_UP if counts_on or not both_counted else BETWEEN_BATCHES) else 0
-    return 1 if apart <= BETWEEN_BATCHES and not both_counted else 0
-
-
-def by_features(swap: Swap, new: Swap, enough: float = 1) -> float:
-    points = swap.features.shared_numbers(new.features) + swap.features.shared_captives(new.features)
-    return points if points >= enough else 0
-
-
-def _other_captives(swap: Swap, new: Swap) -> bool:
-    ours, theirs = swap.features.captives, new.features.captives
-    return bool(ours and theirs and not ours & theirs and max(swap.features.size, new.features.size) <= FEW)
-
-
-def _most(numbers: Counter[Number]) -> dict[str, int]:
-    return dict(sorted((giver, count) for giver, count in supported(numbers) if giver))
-
-
-def _both(one: Span | None, other: Span | None) -> Span | None:
-    return (min(one[0], other[0]), max(one[1], other[1])) if one and other else one or other

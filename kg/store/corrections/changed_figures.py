@@ -11,7 +11,13 @@ from kg.records.changed_figures import ChangedFigure, FigureValue
 from kg.store.graph import EmbeddedGraph
 from kg.store.remote.graph import RemoteGraph
 
-_HEADLINES = {"agreed": PL.agreed, "released": PL.released, "remaining": PL.remaining, "held": PL.stillHeld}
+_HEADLINES = {
+    "agreed": PL.agreed,
+    "released": PL.released,
+    "remaining": PL.remaining,
+    "held": PL.stillHeld,
+    "bodies": PL.bodiesReturned,
+}
 _FIGURES = _HEADLINES | {"handover": PL.handover, "dispute": PL.dispute}
 
 

@@ -18,7 +18,7 @@ _SCHEMA = (
     *(f"DROP TABLE IF EXISTS {table}" for table in ("mentions", "claim_articles", "stale")),
     """CREATE TABLE mentions (
         article TEXT, local TEXT, anchor TEXT NOT NULL, block TEXT NOT NULL, day INTEGER NOT NULL,
-        thing TEXT, about INTEGER, record TEXT NOT NULL, PRIMARY KEY (article, local))""",
+        thing TEXT, about INTEGER, reason TEXT, record TEXT NOT NULL, PRIMARY KEY (article, local))""",
     "CREATE INDEX mentions_by_block ON mentions (block, day)",
     "CREATE INDEX mentions_by_thing ON mentions (thing, article)",
     "CREATE INDEX mentions_by_anchor ON mentions (anchor, thing)",
@@ -55,7 +55,7 @@ class Mentions:
         run("DELETE FROM mentions WHERE article = ?", article_id)
         run("DELETE FROM claim_articles WHERE article = ?", article_id)
         rows = ((article_id, m.local, anchor(m.key), m.block, day_of(m), _record(m)) for m in mentions)
-        self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, NULL, NULL, ?)", rows)
+        self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, NULL, NULL, NULL, ?)", rows)
         claims = ((claim_id, article_id) for claim_id in claim_ids)
         self._archive.for_each("INSERT OR REPLACE INTO claim_articles VALUES (?, ?)", claims)
         self.mark("article", article_id)
@@ -72,27 +72,28 @@ class Mentions:
 
     def assign(self, eras: Collection[Era], placements: Iterable[Placement]) -> None:
         """Where a mention moves, its article's links go stale, and so does each thing that may point at it."""
-        sql = f"SELECT article, local, thing, about FROM mentions WHERE {_IN_ERA}"
+        sql = f"SELECT article, local, thing, about, reason FROM mentions WHERE {_IN_ERA}"
         before = {row[:2]: row[2:] for era in eras for row in self._archive.rows(sql, *era)}
         moved, left = [], []
         for placement in placements:
             mention = placement.mention
             key = mention.article, mention.local
             about = _prominence(mention) if placement.about else None
-            old_thing, old_about = before[key]
-            if (old_thing, old_about) != (placement.thing, about):
-                moved.append((placement.thing, about, *key))
-                if old_thing:
-                    left.append((old_thing, *key))
+            now = placement.thing, about, placement.reason or None
+            if before[key] != now:
+                moved.append((*now, *key))
+                if before[key][0]:
+                    left.append((before[key][0], *key))
         self._archive.keep_ids(left)
         # A mention that was in no thing may join one too. If its article is stale, that one's things already are.
-        settled = self._not_stale({article_id for _, _, article_id, _ in moved})
+        settled = self._not_stale({article_id for *_, article_id, _ in moved})
         around = {article_id for _, article_id, _ in left}.union(settled)
         only_events = all(is_of_events(era.block) for era in eras)
         for article_id in around:
             self._mark_things(article_id, only_events=only_events)
-        self._archive.for_each("UPDATE mentions SET thing = ?, about = ? WHERE article = ? AND local = ?", moved)
-        self.mark("article", *{article_id for _, _, article_id, _ in moved})
+        sql = "UPDATE mentions SET thing = ?, about = ?, reason = ? WHERE article = ? AND local = ?"
+        self._archive.for_each(sql, moved)
+        self.mark("article", *{article_id for *_, article_id, _ in moved})
         self.mark("thing", *{thing for thing, *_ in moved if thing})
 
     def in_era(self, era: Era) -> list[Mention]:
@@ -125,6 +126,11 @@ class Mentions:
         rows = self._archive.rows(sql, article_id)
         subjects = [(about, thing) for _, thing, about in rows if about is not None]
         return {local: thing for local, thing, _ in rows} | ({ABOUT: min(subjects)[1]} if subjects else {})
+
+    def unplaced(self, article_id: str) -> dict[str, str]:
+        """For each of its mentions that is too weak to be a thing, why."""
+        sql = "SELECT local, reason FROM mentions WHERE article = ? AND reason IS NOT NULL"
+        return dict(self._archive.rows(sql, article_id))
 
     def is_a_thing(self, thing_id: str) -> bool:
         return bool(self._archive.value("SELECT 1 FROM mentions WHERE thing = ? LIMIT 1", thing_id))

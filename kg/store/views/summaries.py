@@ -21,6 +21,7 @@ _TIES = {
     ORG.memberOf: Tie.MEMBER_OF,
     PL.party: Tie.PARTY,
     PL.mediator: Tie.MEDIATOR,
+    PL.negotiator: Tie.NEGOTIATOR,
     PL.agreement: Tie.AGREEMENT,
     PL.talks: Tie.TALKS,
 }
@@ -69,6 +70,7 @@ class Summary(Ref):
     posts: list[Post]
     headlines: list[Headline]
     articles: int
+    support: str | None
 
 
 def summaries(contents: Contents, thing_ids: Sequence[str]) -> list[Summary]:
@@ -102,6 +104,7 @@ class _Graphs:
             posts=[self._post(tenure) for tenure in self._all(node, PL.tenure)],
             headlines=sorted(map(self._headline, self._all(node, PL.ledger)), key=lambda each: each.by.label),
             articles=articles,
+            support=self._one(node, PL.support),
         )
 
     def _post(self, tenure: str) -> Post:

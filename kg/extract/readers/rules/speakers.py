@@ -11,6 +11,7 @@ from kg.records import ActorKind
 
 # For how many sentences "the spokesman" still means the one who was named.
 _TITLE_MEMORY = 8
+_NOBODY = ("neither", "nor", "no", "not", "n't", "never", "yet")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,17 @@ def attributions(sentence: Sentence, document: Document, quoting: bool) -> Itera
         or found
         or _signature(sentence, document)
     )
+
+
+def confirmations(sentence: Sentence, document: Document) -> Iterator[tuple[Referent, str, Match]]:
+    """Who is said to confirm a handover, the words that name them, and those that say so."""
+    for match in (*sentence.find("speech.confirming"), *sentence.find("speech.confirmed_by")):
+        verb = match.get("verb")
+        if sentence[match.start].quoted or (verb and sentence.before("speech.not_speech", verb.start)):
+            continue
+        phrase = _speaker_phrase(sentence, verb) if verb else match.get("speaker")
+        if phrase and not any(unit.form in _NOBODY for unit in sentence.units[: match.end]):
+            yield *_identify(sentence, phrase, document), match.groups["said"]
 
 
 def _signature(sentence: Sentence, document: Document) -> Iterator[Attribution]:

@@ -11,7 +11,7 @@ from kg.extract.nlp.quotes import Quote
 from kg.extract.nlp.referent import Referent
 from kg.extract.nlp.sentence import Sentence
 from kg.extract.readers.rules.pointing import units, wording
-from kg.extract.readers.rules.speakers import Attribution, attributions, introduced
+from kg.extract.readers.rules.speakers import Attribution, attributions, confirmations, introduced
 from kg.extract.spans import Span
 from kg.records import Statement
 
@@ -44,7 +44,24 @@ def find(document: Document) -> list[Speech]:
             if last:
                 found.append(_speech(passage, last, "statement.floating", _spans(quotes), direct=True))
                 last_passage = number
-    return sorted([*found, *_turns(document)], key=lambda speech: speech.start)
+    confirming = [each for each in _confirmations(document) if not any(_overlap(each, other) for other in found)]
+    return sorted([*found, *confirming, *_turns(document)], key=lambda speech: speech.start)
+
+
+def _confirmations(document: Document) -> Iterator[Speech]:
+    for sentence in document.sentences:
+        for speaker, mention, words in confirmations(sentence, document):
+            said = units(sentence, words.start, words.end)
+            values = {"speaker": speaker, "mention": wording(sentence, mention), "text": said, "direct": False}
+            passage = Span(sentence.start, sentence.end)
+            statement = Candidate(
+                kind=Statement, passage=passage, trigger=said, rule="statement.confirms", values=values
+            )
+            yield Speech(said.start, sentence.end, speaker, statement)
+
+
+def _overlap(speech: Speech, other: Speech) -> bool:
+    return speech.start < other.end and other.start < speech.end
 
 
 def _turns(document: Document) -> Iterator[Speech]:

@@ -1,0 +1,247 @@
+"""The three headline figures of one direction: agreed, released and remaining, from handovers and stated totals."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+
+from kg.ledger import closing
+from kg.ledger.contest import settle
+from kg.ledger.entries import Entry, rule, sources
+from kg.ledger.handovers import Handovers
+from kg.ledger.occasions import Occasion, add_up, surely_freed
+from kg.ledger.ranges import Range
+from kg.ledger.tallies import Tally, tallies
+from kg.ledger.terms import terms
+from kg.ledger.totals import Standing, latest_remainder, latest_total
+from kg.records import ReleaseKind, Status
+from kg.records.ledger import Use
+from kg.records.support import STRONG
+
+
+@dataclass
+class Reckoning:
+    """A figure, and the groups of reports on which it rests: one if it is stated, several if it is worked out."""
+
+    count: Range
+    grounds: list[list[Entry]]
+    derived: bool = True
+    rivals: list[Tally] = field(default_factory=list)
+
+    @classmethod
+    def stated(cls, leader: Tally, rivals: Sequence[Tally]) -> "Reckoning":
+        return cls(leader.count, [leader.entries], derived=leader.summed, rivals=list(rivals))
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for group in self.grounds for entry in group]
+
+    @property
+    def sources(self) -> int:
+        """A sum is no surer than its weakest part."""
+        return min(map(sources, self.grounds), default=0)
+
+
+def balance(entries: Sequence[Entry], stated_days: Set[int]) -> "Balance":
+    """One story does not move a figure that three sources agree on. It stands beside it as a dispute."""
+    first = Balance(entries, stated_days)
+    challengers = first.lone_challenge()
+    if not challengers:
+        return first
+    rule(entries, Use.SET_ASIDE, "")
+    second = balance([entry for entry in entries if entry not in challengers], stated_days)
+    assert second.released is not None
+    rule(challengers, Use.DISPUTED, f"one report alone would change {second.released.count}, which several agree on")
+    second.done += challengers
+    second.released.rivals += tallies([entry for entry in challengers if entry.count])
+    return second
+
+
+class Balance:
+    """Works the figures out on construction, leaving a verdict on each entry."""
+
+    def __init__(self, entries: Sequence[Entry], stated_days: Set[int]) -> None:
+        self.remainders = [entry for entry in entries if entry.release.kind is ReleaseKind.REMAINING and entry.count]
+        self.done = [entry for entry in entries if _is_a_deed(entry)]
+        pending = [entry for entry in entries if not _is_a_deed(entry) and entry not in self.remainders]
+        self.terms = terms(pending, entries)
+        self.proposals = [entry for entry in pending if entry not in self.terms]
+        deal = settle(self.terms) if self.terms else None
+        self.agreed = Reckoning.stated(deal.leader, deal.rivals) if deal else None
+        self._owed = deal.leader.value if deal else 0
+        self.occasions, totals = self._handovers(stated_days)
+        self._total = self._stated_total(totals)
+        self._remainder = latest_remainder(self.remainders)
+        self.released = self._released()
+        self.remaining = self._remaining()
+        self._close()
+
+    def lone_challenge(self) -> list[Entry]:
+        """The entries by which a single story makes `released` differ from a figure with three sources."""
+        agreed_on = self._agreed_on()
+        if agreed_on is None or self.released is None or self.released.count == agreed_on.count:
+            return []
+        known = {*self.terms, *(entry for entry in agreed_on.entries if not entry.release.final)}
+        beyond = [entry for entry in self.released.entries if entry not in known]
+        stories = {entry.story for entry in beyond}
+        if len(stories) != 1 or any(entry.entered or entry.relation for entry in beyond):
+            return []
+        # Another source's deal leads one to expect more.
+        vouching = [entry for entry in self.agreed.entries if entry.story not in stories] if self.agreed else []
+        return [] if vouching and agreed_on.value < self.released.count.low <= self._owed else beyond
+
+    def _agreed_on(self) -> Tally | None:
+        """The largest total with three sources, else the only handover with so many, if no other has two."""
+        totals = [tally for tally in self._totals if tally.sources >= STRONG]
+        if totals:
+            return max(totals, key=lambda tally: (self._total and tally.count == self._total.count, tally.value))
+        attested = [occasion for occasion in self.occasions if occasion.sources > 1]
+        if len(attested) != 1 or attested[0].sources < STRONG or attested[0].count is None:
+            return None
+        return Tally(attested[0].count, attested[0].count.low, attested[0].entries)
+
+    def _handovers(self, stated_days: Set[int]) -> tuple[list[Occasion], list[Entry]]:
+        totals = [entry for entry in self.done if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
+        found = Handovers([entry for entry in self.done if entry not in totals], totals, self._owed, stated_days)
+        parts = frozenset(entry.value for entry in self.done if entry.release.part)
+        has_batches = sum(occasion.size > 1 for occasion in found.occasions) > 1
+        for occasion in found.occasions:
+            occasion.settle(parts, is_one_of_several=has_batches)
+        totals += found.sums
+        rule(totals, Use.SET_ASIDE, "part of a larger total, or a total without a number")
+        return found.occasions, [entry for entry in totals if entry.count and not entry.release.part]
+
+    def _stated_total(self, entries: Sequence[Entry]) -> Standing | None:
+        usable = []
+        for entry in entries:
+            batches = [each.count.low for each in self._up_to(entry.day or entry.published) if each.count]
+            if entry.count and entry.count.below(max(batches, default=0)) and not entry.entered:
+                entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
+            else:
+                usable.append(entry)
+        self._totals = tallies(entries)
+        return latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day], self._owed)
+
+    def _released(self) -> Reckoning | None:
+        by_remainder = self._agreed_less_remainder()
+        if by_remainder and self._remainder:
+            if self._total:
+                rule(self._total.entries, Use.SUPERSEDED, f"an earlier total, replaced by {by_remainder.count}")
+            return self._with_later_handovers(by_remainder, self._up_to(self._remainder.day))
+        if self._total is None:
+            return self._sum_of_handovers()
+        if self._is_behind_the_handovers(self._total):
+            rule(self._total.entries, Use.DISPUTED, "less than the handovers, which have more sources, add up to")
+            summed = self._sum_of_handovers()
+            assert summed is not None
+            summed.rivals.append(self._total.leader)
+            return summed
+        return self._from_the_total(self._total)
+
+    def _agreed_less_remainder(self) -> Reckoning | None:
+        """Where that says more than any stated total does."""
+        total, remainder = self._total, self._remainder
+        if not self.agreed or not remainder:
+            return None
+        count = self.agreed.count - remainder.count
+        if total:
+            is_progress = (remainder.day or 0) > (total.day or 0) and count.low > total.count.low
+            is_sharper = count.exact and not total.count.exact and not total.day
+            if not (is_progress or is_sharper):
+                return None
+        # A remainder that leaves no room for the handovers before it is not what this deal still owes.
+        if count.below(max(1, surely_freed(self._up_to(remainder.day)))):
+            return None
+        return Reckoning(count, [self.agreed.entries, remainder.entries])
+
+    def _sum_of_handovers(self) -> Reckoning | None:
+        count = add_up(self.occasions)
+        if count is None:
+            return None
+        only = self.occasions[0].outcome if len(self.occasions) == 1 else None
+        derived = not only or only.leader.summed or only.count != only.leader.count
+        return Reckoning(count, [occasion.backers for occasion in self.occasions], derived)
+
+    def _is_behind_the_handovers(self, total: Standing) -> bool:
+        by_then = self._up_to(total.day)
+        is_lone = total.leader.sources == 1 and not total.leader.entered
+        return is_lone and total.count.below(surely_freed(by_then)) and any(each.sources > 1 for each in by_then)
+
+    def _from_the_total(self, total: Standing) -> Reckoning:
+        base = Reckoning.stated(total.leader, total.rivals)
+        covered = _within(total, self._up_to(total.day))
+        counted = [entry for occasion in covered for entry in occasion.entries if entry.use is Use.COUNTED]
+        released = self._with_later_handovers(base, covered)
+        least = surely_freed(covered)
+        if total.day and total.count.below(least):
+            reason = f"the dated handovers add up to {least:,}, more than the total of {total.count}"
+            rule(counted, Use.DISPUTED, reason)
+            released.rivals.append(Tally(Range.exactly(least), least, counted, summed=True))
+        # A total without a date may be older than the dated handovers, unless it is their sum.
+        dated = add_up([occasion for occasion in covered if occasion.count and occasion.day])
+        is_lone = total.leader.sources == 1 and not total.leader.entered
+        if total.day is None and is_lone and dated and dated != total.count:
+            released.count, released.derived = released.count.overlapping(dated), True
+        return released
+
+    def _with_later_handovers(self, base: Reckoning, covered: Sequence[Occasion]) -> Reckoning:
+        count = base.count
+        # "More than 80" so far, after handovers that add up to 85, is 85 or more.
+        summed = add_up(covered)
+        if not count.exact and summed and summed.meets(count) and summed.low > count.low:
+            count = Range(summed.low, count.high)
+        for occasion in covered:
+            occasion.superseded = True
+            counted = [entry for entry in occasion.entries if entry.use is Use.COUNTED]
+            rule(counted, Use.SUPERSEDED, f"within the total of {count}, so not added to it")
+        later = [occasion for occasion in self.occasions if occasion not in covered]
+        count = add_up([Occasion(None, True, count=count), *later]) or count
+        grounds = base.grounds + [occasion.backers for occasion in later]
+        return Reckoning(count, grounds, base.derived or count != base.count, base.rivals)
+
+    def _up_to(self, day: int | None) -> list[Occasion]:
+        return [occasion for occasion in self.occasions if not occasion.is_after(day)]
+
+    def _remaining(self) -> Reckoning | None:
+        remainder, released = self._remainder, self.released
+        if remainder:
+            is_its_ground = bool(released and remainder.entries in released.grounds)
+            since = [occasion for occasion in self.occasions if occasion.is_after(remainder.day)]
+            has_a_newer_total = self._total and not is_its_ground and (self._total.day or 0) > (remainder.day or 0)
+            if not since and not has_a_newer_total:
+                return Reckoning.stated(remainder.leader, remainder.rivals)
+            if not self.agreed and not has_a_newer_total:
+                count = remainder.count - (add_up(since) or Range(0, None))
+                return Reckoning(count, [remainder.entries, *(occasion.backers for occasion in since)])
+            if not is_its_ground:
+                rule(remainder.entries, Use.SUPERSEDED, "more were released after this was reported")
+        if not self.agreed or not released:
+            return None
+        # "At least 50" is met by 50.
+        owed = Range(self.agreed.count.low, self.agreed.count.high or self.agreed.count.low)
+        return Reckoning(owed - released.count, self.agreed.grounds + released.grounds)
+
+    def _close(self) -> None:
+        reports = closing.final_tranche(self.occasions, self._total, self._remainder)
+        if not reports or not self.agreed or not self.agreed.count.exact:
+            return
+        agreed = self.agreed.count.low
+        by_total = self._total.count.low if self._total else 0
+        by_remainder = (self.agreed.count - self._remainder.count).low if self._remainder else 0
+        left = closing.left_out(reports, self.occasions, agreed, max(by_total, by_remainder))
+        if left.high == 0 and self.released and self.released.count.low >= agreed:
+            return
+        grounds = [self.agreed.entries, reports]
+        self.released, self.remaining = Reckoning(self.agreed.count - left, grounds), Reckoning(left, grounds)
+        closing.count_as_closing(reports, self.occasions, agreed)
+
+
+def _is_a_deed(entry: Entry) -> bool:
+    return entry.release.status is Status.COMPLETED and entry.release.kind is not ReleaseKind.REMAINING
+
+
+def _within(total: Standing, by_then: list[Occasion]) -> list[Occasion]:
+    """A total that was published on the day of a handover, and has no room for it, was written before it."""
+    if any(entry.day_is_stated or entry.entered for entry in total.entries):
+        return by_then
+    before = [each for each in by_then if each.day != total.day or each.stories & total.leader.stories]
+    is_outgrown = total.count.below(surely_freed(by_then)) and not total.count.below(surely_freed(before))
+    return before if is_outgrown else by_then
