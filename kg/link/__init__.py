@@ -42,7 +42,7 @@ def place(
     about: set[str] = set()
     for block in eras.divided(_ordered(mentions), cuts):
         if block[0].actor:
-            groups += map(Group, actors.group(block, corrections.parties))
+            groups += actors.group(block, corrections.parties)
         elif block[0].setting:
             # An entered figure goes where its correction says, and must not sway the linking of the articles.
             found = exchanges.group([mention for mention in block if mention.article not in corrections.figures])
@@ -52,9 +52,9 @@ def place(
             )
             about |= found.about
         elif _is_of_talks(block[0]):
-            groups += map(Group, talks.group(block))
+            groups += talks.group(block, corrections.parties)
         else:
-            groups += map(Group, agreements.group(block))
+            groups += agreements.group(block, corrections.parties)
     for group in regroup(groups, corrections):
         thing_id = _id(group, corrections)
         for mention in group.mentions:
@@ -86,9 +86,9 @@ def describe(
     if ordered[0].actor:
         thing = actors.describe(thing_id, ordered, links, corrections.parties)
     elif _is_of_talks(ordered[0]):
-        thing = talks.describe(thing_id, ordered, links)
+        thing = talks.describe(thing_id, ordered, links, corrections.parties)
     else:
-        thing = agreements.describe(thing_id, ordered, links)
+        thing = agreements.describe(thing_id, ordered, links, corrections.parties)
     return thing if thing.known else replace(thing, sources=len({mention.article for mention in ordered}))
 
 

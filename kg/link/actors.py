@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 
-from kg.link import names, people
+from kg.link import names, people, personhood
 from kg.link.affiliation import SideVote
+from kg.link.corrections.groups import Group
 from kg.link.parties import Parties
 from kg.records import Actor, ActorKind, Article, Claims, Function, Links, Mention, Role, Tenure, Thing, Tie
 from kg.records.vote import commonest
@@ -24,15 +25,19 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
     for key, actor in actors.items():
         releases = [release for release in claims.releases if actor in release.named]
         holders = [captivity.holder for captivity in claims.captivities if actor in captivity.named]
+        roles = tuple(role for role in claims.roles if role.holder.key == key)
+        is_a_person = actor.kind is ActorKind.PERSON
+        named = personhood.tidied(actor, article.text) if is_a_person else actor
         yield Mention(
             article=article.id,
             published=article.date,
             local=key,
             key=key,
-            block=_block(actor),
-            actor=actor,
-            roles=tuple(role for role in claims.roles if role.holder.key == key),
-            context=tuple(sorted(camps)) if actor.kind is ActorKind.PERSON else (),
+            block=_block(named),
+            actor=named,
+            roles=roles,
+            context=tuple(sorted(camps)) if is_a_person else (),
+            doubt=personhood.doubt(named, roles, article.text) if is_a_person else "",
             captors=_distinct([*holders, *(release.by for release in releases)]),
             freed_to=_distinct([release.to for release in releases]),
         )
@@ -50,9 +55,9 @@ def _block(actor: Actor) -> str:
     return actor.key
 
 
-def group(block: Sequence[Mention], parties: Parties) -> list[list[Mention]]:
+def group(block: Sequence[Mention], parties: Parties) -> list[Group]:
     is_of_people = _actor(block[0]).kind is ActorKind.PERSON
-    return people.group(block, parties) if is_of_people else [list(block)]
+    return people.group(block, parties) if is_of_people else [Group(list(block))]
 
 
 def naming_key(mentions: Sequence[Mention], parties: Parties) -> str:
@@ -61,9 +66,10 @@ def naming_key(mentions: Sequence[Mention], parties: Parties) -> str:
         return min(mentions, key=lambda mention: (_is_bare(_actor(mention)), mention.key)).key
     name, side = people.usual_name(mentions), SideVote(mentions, parties).party
 
-    def rank(mention: Mention) -> tuple[bool, bool, bool, str]:
+    def rank(mention: Mention) -> tuple[bool, bool, bool, bool, str]:
         actor = _actor(mention)
-        return actor.party not in (side, None), actor.label != name, actor.party is None, mention.key
+        is_untidy = not mention.key.startswith(actor.key)
+        return actor.party not in (side, None), actor.label != name, is_untidy, actor.party is None, mention.key
 
     return min(mentions, key=rank).key
 

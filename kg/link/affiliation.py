@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from kg.link.parties import Parties
-from kg.records import Actor, Mention, Role
+from kg.records import Actor, Function, Mention, Role
 
 STATED = 1.0
 """The weight of an article that gives the side in so many words."""
@@ -12,6 +12,8 @@ _INFERRED = 0.5
 _FREED_TO = 0.4
 _HELD_BY = 0.6
 _LEAST = 0.5
+# An aide is at times read as the leader whom they serve. This many times the articles for another role outvote that.
+_AIDE = 4
 
 
 class SideVote:
@@ -21,8 +23,11 @@ class SideVote:
         self._parties = parties
         self._by_party: dict[Actor, dict[str, float]] = defaultdict(dict)
         self._by_camp: dict[str, dict[str, float]] = defaultdict(dict)
+        self._by_function: dict[Function, set[str]] = defaultdict(set)
         held: set[tuple[str, str]] = set()
         for mention in mentions:
+            for role in mention.roles:
+                self._by_function[role.function].add(mention.article)
             held |= {(parties.camp(captor), mention.article) for captor in mention.captors}
             for party, weight in _votes(mention):
                 for ballots in (self._by_party[party], self._by_camp[parties.camp(party)]):
@@ -46,7 +51,10 @@ class SideVote:
         return {camp: count - self._times_held[camp] for camp, count in stated.items()}
 
     def outvotes(self, role: Role) -> bool:
-        """Whether the role is for another side, and so most likely misread."""
+        """Whether the role is most likely misread: it is for another side, or makes a leader of an aide."""
+        most = max(map(len, self._by_function.values()), default=0)
+        if role.function is Function.LEADER and most >= _AIDE * len(self._by_function[role.function]):
+            return True
         side = role.principal.side if role.principal else None
         return bool(side and self.camp and self._parties.camp(side) != self.camp)
 

@@ -1,11 +1,11 @@
 """What agreements and talks have in common: their sides, their date and their ties."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 
 from kg.link.parties import Parties
-from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie, When
+from kg.records import Article, Claims, Event, EventKind, Links, Mention, Status, Thing, Tie
 from kg.records.vote import commonest
 
 FURTHEST_FIRST = [
@@ -67,8 +67,10 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
     events = [event_of(mention) for mention in mentions]
     usual = commonest(_sides_label(event) for event in events)
     parties = _voted_parties(mentions, links, usual)
-    ties = {tie for mention in mentions for tie in related_ties(mention, links(mention.article))}
-    ties -= {(Tie.MEDIATOR, party) for party in parties}
+    related = [(*tie, each.article) for each in mentions for tie in related_ties(each, links(each.article))]
+    mediators = _not_outvoted((other, article) for tie, other, article in related if tie is Tie.MEDIATOR)
+    ties: set[tuple[Tie, str]] = {(tie, other) for tie, other, _ in related if tie is not Tie.MEDIATOR}
+    ties |= {(Tie.MEDIATOR, mediator) for mediator in mediators - parties}
     ties |= {(Tie.PARTY, party) for party in parties}
     return Thing(
         id=thing_id,
@@ -76,7 +78,7 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
         label=usual or "",
         ties=tuple(sorted(ties)),
         status=min((event.status for event in events), key=FURTHEST_FIRST.index),
-        venues=tuple(sorted({event.venue for event in events if event.venue})),
+        venues=voted_venues(mentions),
     )
 
 
@@ -98,13 +100,16 @@ def _voted_parties(mentions: Sequence[Mention], links: Callable[[str], Links], l
     return in_label | {party for party, count in votes.items() if count >= least}
 
 
-def voted_date(mentions: Sequence[Mention]) -> When | None:
-    """The commonest of the most precise dates that these state."""
-    stated = [when for mention in mentions if (when := event_of(mention).when)]
-    precision = max((len(when.value or "") for when in stated), default=0)
-    value = commonest(when.value for when in stated if len(when.value or "") == precision)
-    wording = commonest(when.wording for when in stated if when.value == value)
-    return When(value, wording) if value or wording else None
+def voted_venues(mentions: Sequence[Mention]) -> tuple[str, ...]:
+    given = ((event_of(mention).venue, mention.article) for mention in mentions)
+    return tuple(sorted(_not_outvoted((venue, article) for venue, article in given if venue)))
+
+
+def _not_outvoted(given: Iterable[tuple[str, str]]) -> set[str]:
+    """Takes values with their articles. One article's word stands, unless another value has many."""
+    votes = Counter(value for value, _ in set(given))
+    least = min(2, _PARTY_SHARE * max(votes.values(), default=0))
+    return {value for value, count in votes.items() if count >= least}
 
 
 def dated_label(name: str, value: str | None, mentions: Sequence[Mention]) -> str:
@@ -117,7 +122,8 @@ def related_ties(mention: Mention, links: Links) -> Iterator[tuple[Tie, str]]:
         if mediator.key in links:
             yield Tie.MEDIATOR, links[mediator.key]
     for claim_id in mention.related:
-        yield Tie(links[claim_id].partition("/")[0]), links[claim_id]
+        if claim_id in links:
+            yield Tie(links[claim_id].partition("/")[0]), links[claim_id]
 
 
 def event_of(mention: Mention) -> Event:

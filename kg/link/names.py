@@ -1,28 +1,36 @@
 """Which spellings may be one name. Transliterations differ mostly in vowels and doubled letters."""
 
 import re
+import tomllib
 from functools import lru_cache
+from pathlib import Path
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 
 from kg.records import slug
 
+WORDS = tomllib.loads(Path(__file__).with_name("personhood.toml").read_text("utf-8"))
+_FULL_FORMS: dict[str, str] = {form: forms[0] for forms in WORDS["short_forms"] for form in forms}
 _PARTICLES = frozenset({"al", "el", "ul", "bin", "ben", "de", "van", "von", "jr", "sr", "iii"})
 _FILLERS = frozenset({"of", "the", "for", "and", "affairs"})
 _SOUNDS = (("ph", "f"), ("x", "ks"), ("q", "k"), ("ce", "se"), ("c", "k"), ("dj", "j"), ("w", "v"), ("z", "s"))
 _RARER_SOUNDS = (("sch", "sh"), ("cz", "ch"), ("gh", "q"))
 _FINAL_A = ("a", "ah", "eh")
 _ALIKE = 66
+_KEY_LENGTH = 4
 # Transliteration turns Usama into Osama and Imad into Emad, but not Anna into Inna.
 _FIRST_VOWELS = str.maketrans("uiy", "oee")
+# These letters have no accent to take off, and a slug would lose them.
+_STROKED = str.maketrans("łøđı", "lodi")
 _REMEMBERED = 2**13
 
 
 @lru_cache(_REMEMBERED)
 def words(name: str) -> tuple[str, ...]:
+    plain = slug(name.lower().translate(_STROKED))
     # "Abdul Salam", "Abd al-Salam" and "Abdelsalam" are one word.
-    every = re.sub(r"\babd-?[aeu]l-?(?=[a-z]{3})", "abdul", slug(name)).split("-")
+    every = re.sub(r"\babd-?[aeu]l-?(?=[a-z]{3})", "abdul", plain).split("-")
     return tuple([word for word in every if word not in _PARTICLES] or every)
 
 
@@ -40,9 +48,9 @@ def skeleton(word: str) -> str:
 
 
 def surname_key(name: str) -> str:
-    """Its last consonants, in any order: a double surname may be one word or two, and letters get transposed."""
+    """Its last consonants, in any order: a double surname may be one word or two, and letters get mistyped."""
     consonants = skeleton(_blurred(words(name)[-1]).replace("g", "k"))
-    return "".join(sorted(consonants[-4:]))
+    return "".join(sorted(list(dict.fromkeys(reversed(consonants)))[:_KEY_LENGTH]))
 
 
 def sound(name: str) -> str:
@@ -53,7 +61,8 @@ def sound(name: str) -> str:
 
 def initials(name: str) -> set[str]:
     """The first sounds of the given names. Variants of a name have one in common."""
-    return {outline(word)[:1] for word in words(name)[:-1] or words(name)}
+    given = words(name)[:-1] or words(name)
+    return {outline(form)[:1] for word in given for form in (word, _FULL_FORMS.get(word, word))}
 
 
 def body_key(name: str) -> str:
@@ -94,8 +103,20 @@ def loose_variants(one: str, other: str) -> bool:
     return same_word(ours[-1], theirs[-1]) and (_nearly(ours[0], theirs[0]) or _shortened(ours[0], theirs[0]))
 
 
+def misspelt(usual: str, rare: str) -> bool:
+    """Whether one letter too many or too few, in the surname, is all that sets these apart."""
+    ours, theirs = words(usual), words(rare)
+    is_bare = len(theirs) == 1
+    if not is_bare and not same_word(ours[0], theirs[0]):
+        return False
+    one, other = (re.sub(r"(.)\1+", r"\1", name[-1]) for name in (ours, theirs))
+    # A short word with a letter more is often another name.
+    is_long = min(len(one), len(other)) >= (6 if is_bare else 5)
+    return is_long and _same_ends(one, other) and Indel.distance(one, other) == 1
+
+
 def ends_with(name: str, surname: str) -> bool:
-    (word,) = words(surname)
+    word = "".join(words(surname))
     last = words(name)[-1]
     return same_word(last, word) or _mistyped(last, word) or "".join(words(name)[-2:]) == word
 
@@ -127,5 +148,7 @@ def _mistyped(one: str, other: str) -> bool:
 
 
 def _shortened(one: str, other: str) -> bool:
+    if _FULL_FORMS.get(one, one) == _FULL_FORMS.get(other, other):
+        return True
     short, long = sorted((one, other), key=len)
     return len(short) > 2 and long.startswith(short) and _same_ends(short, long)

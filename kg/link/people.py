@@ -9,6 +9,7 @@ from functools import cached_property
 
 from kg.link import names
 from kg.link.affiliation import SideVote
+from kg.link.corrections.groups import Group
 from kg.link.parties import Parties
 from kg.link.postings import Postings
 from kg.records import Mention
@@ -18,6 +19,8 @@ from kg.records.vote import commonest
 _NAMESAKE_ARTICLES, _NAMESAKE_SHARE = 3, 1 / 3
 # Somebody dominates a surname with this many times the articles of the next who fits.
 _DOMINANCE = 3
+# A single name with a side is a person's if this many articles give it. With fewer it needs a title.
+_WELL_KNOWN = 3
 
 
 class _Person:
@@ -56,7 +59,7 @@ class _Person:
         return bool(self.context.keys() & other.context.keys()) or (dominates and not other.context)
 
 
-def group(block: Sequence[Mention], parties: Parties) -> list[list[Mention]]:
+def group(block: Sequence[Mention], parties: Parties) -> list[Group]:
     """The block is of one surname. Mentions with the same key always stay together."""
     full = [mention for mention in block if len(_words(mention)) > 1]
     bare = [mention for mention in block if len(_words(mention)) == 1]
@@ -66,8 +69,27 @@ def group(block: Sequence[Mention], parties: Parties) -> list[list[Mention]]:
     for surname in _split(bare, _key, parties):
         bearer = _bearer(surname, people)
         (joining[bearer] if bearer else unplaced).extend(surname.mentions)
-    groups = [person.mentions + joining[person] for person in people]
-    return groups + [person.mentions for person in _people(unplaced, parties)]
+    joined = [_Person(person.mentions + joining[person], parties) for person in people]
+    return [_judged(person, people) for person in (*joined, *_people(unplaced, parties))]
+
+
+def _judged(person: _Person, in_full: Sequence[_Person]) -> Group:
+    doubts = [mention.doubt for mention in person.mentions if mention.doubt]
+    if _DOMINANCE * len(doubts) >= len(person.mentions):
+        return Group(person.mentions, is_a_thing=False, reason=commonest(doubts) or "")
+    if " " not in person.name and not _is_known_by_one_name(person, in_full):
+        return Group(person.mentions, is_a_thing=False, reason="a single name does not say who this is")
+    return Group(person.mentions)
+
+
+def _is_known_by_one_name(person: _Person, in_full: Sequence[_Person]) -> bool:
+    """A captive's single name is mostly a given name, and one of two letters is too common to tell anybody."""
+    is_a_captive = any(mention.captors for mention in person.mentions)
+    if person.side.camp is None or is_a_captive or len(person.name) <= 2:
+        return False
+    if person.articles >= _WELL_KNOWN:
+        return True
+    return bool(person.titles) and not any(each.fits(person) for each in _bearers(person, in_full))
 
 
 def usual_name(mentions: Sequence[Mention]) -> str:
@@ -101,7 +123,11 @@ def _by_name(mentions: Sequence[Mention], parties: Parties) -> list[_Person]:
 def _same_name(one: _Person, other: _Person) -> bool:
     if names.variants(one.name, other.name):
         return True
-    return names.loose_variants(one.name, other.name) and one.fits(other)
+    return (names.loose_variants(one.name, other.name) or _is_a_slip(other, one)) and one.fits(other)
+
+
+def _is_a_slip(rare: _Person, usual: _Person) -> bool:
+    return usual.articles >= _DOMINANCE * rare.articles and names.misspelt(usual.name, rare.name)
 
 
 def _namesakes(named: _Person, parties: Parties) -> list[_Person]:
@@ -125,9 +151,13 @@ def _most_present(camps: Sequence[str], person: _Person) -> str | None:
 
 def _bearer(surname: _Person, people: Sequence[_Person]) -> _Person | None:
     """Whom a bare surname means. It is not somebody whose full name is far rarer than the surname alone."""
-    bearers = [person for person in people if names.ends_with(person.name, surname.name)]
+    bearers = _bearers(surname, people)
     fitting = [each for each in bearers if each.fits(surname) and each.articles * _DOMINANCE >= surname.articles]
     return _likeliest(fitting, surname)
+
+
+def _bearers(surname: _Person, people: Sequence[_Person]) -> list[_Person]:
+    return [each for each in people if names.ends_with(each.name, surname.name) or _is_a_slip(surname, each)]
 
 
 def _likeliest(candidates: Sequence[_Person], part: _Person) -> _Person | None:

@@ -63,6 +63,8 @@ class Mention:
     captors: tuple[Actor, ...] = ()
     """Of a named captive: the parties that hold or free them."""
     freed_to: tuple[Actor, ...] = ()
+    doubt: str = ""
+    """Of a person: why the article suggests that this is none."""
     event: Event | None = None
     release: Release | None = None
     captivity: Captivity | None = None

@@ -1,10 +1,11 @@
 import pytest
 from rdflib import Graph
 from rdflib.compare import isomorphic
-from reports import ELN, person, put, report, role
+from reports import ELN, event, person, put, report, role
 from support import SWAP, TALKS, Server, kg
 
 from kg import Store
+from kg.records import Stage
 from kg_api.rest import COLLECTIONS
 
 
@@ -107,6 +108,18 @@ def test_what_grows_with_the_store_is_cut_short_and_says_so(tmp_path):
     assert (len(whole["leaders"]), whole["omitted"]) == (12, {})
     (tenure,) = spokesman["history"]
     assert (len(tenure["sources"]), tenure["reports_total"], roles["total"]) == (10, 12, 12)
+
+
+def test_an_agreement_has_its_steps_in_order(tmp_path):
+    extended = [("extended", f"2023-07-{day:02}") for day in range(1, 30, 3)]
+    life = [("reached", "2023-06-09"), *extended, ("broken", "2023-08")]
+    claims = [event("agreement", "agreed", topic="ceasefire", stage=Stage(stage), on=on) for stage, on in life]
+    with Store(tmp_path) as store:
+        put(store, report("a", "2023-09-01", *claims))
+    with Server("--store", tmp_path) as server:
+        (agreement,) = server.http.get("/api/v1/agreements").json()["items"]
+    assert [(step["stage"], step["date"]) for step in agreement["steps"]] == life
+    assert {step["evidence"]["article"]["id"] for step in agreement["steps"]} == {"a"}
 
 
 @pytest.mark.parametrize("text", ['x" } UNION { ?s ?p ?o', "> } #", "' OR 1=1 --", '"*(', "NEAR(a b)"])

@@ -112,6 +112,7 @@ CASES = [
     ("side", {"person": "Ana Ferrer", "party": None}, sides_of_ana, []),
     ("add-captive", NADIA, captives, [("Nadia Orlo", "eln", "held"), FREED_TOMAS]),
     ("add-captive", NADIA | {"status": "freed"}, captives, [("Nadia Orlo", "eln", "freed"), FREED_TOMAS]),
+    ("add-captive", NADIA | {"name": "Nadia"}, captives, [("Nadia", "eln", "held"), FREED_TOMAS]),
     ("add-captive", NADIA | {"name": "Tomas Brel"}, captives, [("Tomas Brel", "eln", "held")]),
     ("strike-captive", {"exchange": MARCH, "person": "Tomas Brel"}, captives, []),
     ("handover", {"handover": R47, "count": 45}, handovers, ([(D1, 45), (D2, 20)], 65)),

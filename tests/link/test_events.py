@@ -1,9 +1,28 @@
 from dataclasses import replace
 
 import pytest
-from reports import COLOMBIA, CUBA, ELN, PERU, event, grouped, report, saying, things
+from reports import (
+    COLOMBIA,
+    CUBA,
+    ELN,
+    PERU,
+    RUSSIA,
+    WAGNER,
+    event,
+    freed,
+    grouped,
+    person,
+    put,
+    report,
+    saying,
+    swap,
+    things,
+    turtle,
+    unplaced,
+)
 
-from kg.records import Stage, Tie
+from kg import Store
+from kg.records import Evidence, Stage, Tie, When
 
 
 def deal(article, published, stage="reached", on=None, topic="ceasefire", **more):
@@ -40,6 +59,7 @@ def test_an_agreement_has_its_name_and_its_life():
         deal("e", "2026-01-05", "broken", on="2023-08", name="Arauca accord"),
     )
     assert (thing.status, thing.when.value) == ("agreed", "2023-06-09")
+    assert thing.label == "Arauca accord: Colombia – ELN ceasefire, 2023-06-09"
     assert thing.aliases == ("Arauca Truce", "Arauca accord")
     assert [(step.stage, step.when and step.when.value, step.article) for step in thing.steps] == [
         ("sought", None, "a"),
@@ -95,3 +115,147 @@ def test_general_mentions_of_talks_found_no_round():
         "Colombia – ELN talks, 2023-03-01": {"a", "b"},
         "Colombia – ELN talks": {"c", "d", "e"},
     }
+
+
+def read(article, published, sentence, on=None, wording=None, kind="agreement", confidence=0.95, **more):
+    """As the trained reader gives it: with a confidence, and a date that may be that of something else."""
+    if kind == "agreement":
+        more = {"status": "agreed", "stage": Stage.REACHED, "topic": "ceasefire"} | more
+    claim = event(kind, confidence=confidence, **{"status": "held"} | more)
+    stored, claims = report(article, published, replace(claim, words="truce" if kind == "agreement" else "talks"))
+    evidence = Evidence(0, len(sentence), sentence)
+    claim = replace(claims.events[0], evidence=evidence, when=on and When(on, wording))
+    return replace(stored, text=sentence), replace(claims, events=(claim,))
+
+
+def labels(kind, *reports):
+    return sorted(thing.label.removeprefix("Colombia – ELN ") for thing, _ in things(kind, *reports))
+
+
+def signed(article, published="2023-06-10", on="2023-06-09", wording="Friday", **more):
+    return read(article, published, f"A truce was signed on {wording}", on, wording, **more)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "dated"),
+    [
+        ("They signed the truce on 3 March", True),
+        ("The truce of 3 March has held", True),
+        ("The truce followed a raid on 3 March", False),
+        ("Ferrer resigned on 3 March, but the truce has held", False),
+        ("The truce has held", False),
+    ],
+)
+def test_the_date_of_something_else_is_not_that_of_the_agreement(sentence, dated):
+    ((thing, _),) = things("agreement", read("a", "2023-06-10", sentence, "2023-03-03", "3 March"))
+    assert (thing.status, thing.when is not None) == ("agreed", dated)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "day"),
+    [("They agreed a truce on Monday", "2023-06-05"), ("The truce will begin on Monday", "2023-06-12")],
+)
+def test_a_deed_of_monday_is_not_of_next_monday(sentence, day):
+    assert labels("agreement", read("a", "2023-06-08", sentence, "2023-06-12", "Monday")) == [f"ceasefire, {day}"]
+
+
+def test_a_much_reported_truce_is_not_founded_again_by_a_stray_date():
+    many = [signed(f"m{n}") for n in range(15)]
+    stray = read("s", "2023-06-27", "The truce was in doubt on Monday", "2023-06-26", "Monday")
+    assert labels("agreement", *many, stray) == ["ceasefire, 2023-06-09"]
+    second = [signed(name, "2023-06-27", "2023-06-26", "Monday") for name in "xyz"]
+    assert labels("agreement", *many, *second) == ["ceasefire, 2023-06-09", "ceasefire, 2023-06-26"]
+
+
+def test_a_month_in_the_wrong_year_founds_no_agreement():
+    recalled = read("r", "2024-09-01", "The truce was signed in June", "2024-06", "June")
+    assert labels("agreement", *map(signed, "abcde"), recalled) == ["ceasefire, 2023-06-09"]
+
+
+def test_an_unsure_report_needs_a_second_source_that_is_no_reprint():
+    def unsure(name, sentence):
+        return read(name, "2023-06-10", sentence, confidence=0.56, inferred=True)
+
+    one, other = unsure("a", "The truce holds"), unsure("b", "The truce is fragile")
+    assert labels("agreement", one) == []
+    assert len(labels("agreement", one, other)) == 1
+    article, claims = unsure("a", "The truce holds" + ", and the roads are open" * 5)
+    copy = replace(article, id="b"), replace(claims, events=(replace(claims.events[0], id="copy"),))
+    assert labels("agreement", (article, claims), copy) == []
+
+
+def test_what_is_too_weak_has_a_reason():
+    unsure = read("a", None, "Talks go on", kind="talks", confidence=0.55, inferred=True)
+    assert unplaced(unsure) == {"a": {"no second source bears out an unsure report of these sides"}}
+
+
+def test_allies_make_no_ceasefire_on_one_report():
+    assert things("agreement", signed("a", parties=(RUSSIA, WAGNER))) == []
+    assert things("agreement", signed("a", parties=(CUBA, PERU), confidence=0.65)) == []
+
+
+def test_a_signing_that_was_outvoted_does_not_turn_the_proposal_into_an_agreement():
+    sought = [deal(f"s{n}", f"2023-06-1{n}", "sought") for n in range(5)]
+    ((thing, articles),) = things("agreement", signed("a"), *sought)
+    assert (thing.status, "a" in articles) == ("offered", False)
+
+
+def test_a_truce_in_force_is_apart_from_a_peace_that_is_sought():
+    sought = [deal(name, "2023-06-10", "sought", topic="peace") for name in "bc"]
+    found = things("agreement", deal("a", "2023-06-10"), *sought)
+    assert {(thing.topic, thing.status) for thing, _ in found} == {("ceasefire", "agreed"), ("peace", "offered")}
+
+
+def test_a_collapse_before_the_signing_is_no_step_of_it():
+    earlier = deal("b", "2023-06-12", "broken", on="2022-01")
+    ((thing, _),) = things("agreement", deal("a", "2023-06-10", on="2023-06-09"), earlier)
+    assert [step.stage for step in thing.steps] == ["reached"]
+
+
+def met(name, published, on, wording, sentence="Talks were held on {}", **more):
+    return read(name, published, sentence.format(wording), on, wording, kind="talks", **more)
+
+
+def test_the_date_of_something_else_founds_no_round():
+    sentence = "The truce ends on {}, but talks go on"
+    assert labels("talks", met("a", "2023-03-01", "2023-03-20", "20 March", sentence)) == ["talks"]
+
+
+def test_a_day_in_the_wrong_year_founds_no_round():
+    news = [met(name, "2021-03-02", "2021-03-01", "Monday") for name in "ab"]
+    assert labels("talks", *news, met("c", "2023-05-01", "2023-03-01", "1 March")) == ["talks, 2021-03-01"]
+
+
+def test_a_stray_venue_and_mediator_are_outvoted():
+    def round_in(name, venue, mediator):
+        return met(name, "2023-03-02", "2023-03-01", "Wednesday", venue=venue, mediators=(mediator,))
+
+    ((thing, _),) = things("talks", *(round_in(name, "Havana", CUBA) for name in "abcde"), round_in("f", "Lima", PERU))
+    assert thing.venues == ("Havana",)
+    assert [other for tie, other in thing.ties if tie is Tie.MEDIATOR] == ["party/cuba"]
+
+
+def test_a_round_has_the_venue_that_the_reports_of_its_date_give():
+    dated = met("a", "2023-03-02", "2023-03-01", "Wednesday", venue="Havana")
+    ((thing, _),) = things("talks", dated, read("b", "2023-03-03", "Talks may move", kind="talks", venue="Lima"))
+    assert thing.venues == ("Havana",)
+
+
+def test_a_well_attested_name_is_not_founded_again_by_one_other_date():
+    named = [signed(each, on="2011", wording="2011", name="Arauca Accords") for each in "abcde"]
+    stray = signed("s", on="2012", wording="2012", name="Arauca Accords")
+    assert labels("agreement", *named, stray) == ["Arauca Accords: Colombia – ELN ceasefire, 2011"]
+
+
+def test_nothing_points_at_what_is_too_weak_until_a_second_source_bears_it_out(tmp_path):
+    unsure = event("agreement", "agreed", topic="prisoner", stage=Stage.REACHED, confidence=0.55, inferred=True)
+    release = freed(2, on="2023-06-09", source=person("Andina News"), named=(person("Ines"),))
+    first, second = report("a", "2023-06-10", [swap(), unsure], release), report("b", "2023-06-11", unsure)
+    with Store(tmp_path / "one") as one, Store(tmp_path / "other") as other:
+        put(one, first)
+        assert b"pl:Agreement" not in turtle(one)
+        assert b"schema:Person" not in turtle(one)
+        put(one, second)
+        put(other, second, first)
+        assert b"pl:Agreement" in turtle(one)
+        assert turtle(one) == turtle(other)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from reports import COLOMBIA, CUBA, ELN, PERU, event, freed, grouped, held, person, report, role, things
+from reports import COLOMBIA, CUBA, ELN, PERU, event, freed, grouped, held, person, report, role, saying, things
 
 from kg.records import Actor, ActorKind, Tie
 
@@ -23,6 +23,11 @@ def people(*actors):
         ("Gul Mohammad Nasir Wardaki", "Nasir Wardaki"),
         ("Usama Nouri", "Osama Nouri"),
         ("Karim Mir-Dastani", "Karim Mirdastani"),
+        ("Wołodymyr Marlenko", "Volodymyr Marlenko"),
+        ("Ana Ferrer", "Congresswoman Ana Ferrer"),
+        ("Ana Ferrer", "Green Party MP Ana Ferrer"),
+        ("Ana Ferrer", "Ana Ferrer Reporting"),
+        ("Ana Ferrer", "Ana Ferrer Colombian"),
     ],
 )
 def test_spellings_merge(one, other):
@@ -34,6 +39,7 @@ def test_spellings_merge(one, other):
     [
         ("Volodymyr Marlenko", "Vladimir Marlenko"),
         ("Steven Roca", "Steve Roca"),
+        ("William Roca", "Bill Roca"),
         ("Viktor Dubrovsky", "Viktor Dubrovksy"),
         ("Karim Naghavi", "Karim Naqavi"),
         ("Tomás Arriaga", "Arriaga"),
@@ -96,7 +102,7 @@ def test_a_captive_is_not_on_the_side_of_the_captor():
 
 def test_a_surname_joins_the_bearer_who_dominates():
     raul, ines, bare = (person(name, CUBA) for name in ("Raul Ibarra", "Ines Ibarra", "Ibarra"))
-    assert people(raul, ines, bare) == ["a", "b", "c"]
+    assert people(raul, ines, bare) == ["a", "b"]
     assert people(raul, raul, raul, ines, bare) == ["abce", "d"]
 
 
@@ -134,3 +140,53 @@ def test_a_surname_that_fits_two_joins_the_one_with_its_title():
 
     roles = [titled("Raul Ibarra", "President"), titled("Ines Ibarra", "envoy"), titled("Ibarra", "president")]
     assert grouped("person", *(report("abc"[n], None, each) for n, each in enumerate(roles))) == ["ac", "b"]
+
+
+def test_a_slip_of_one_letter_joins_the_usual_spelling_only():
+    usual, slip = person("Ana Brander", ELN), person("Ana Bander", ELN)
+    assert people(usual, usual, usual, slip) == ["abcd"]
+    assert people(usual, slip) == ["a", "b"]
+
+
+def quoted(name, sentence, party=None):
+    return saying(event("talks", "held", source=person(name, party)), sentence)
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "label"),
+    [
+        ("Ana Ferrerpushed", "Ana Ferrerpushed back. Ferrer is tired", "Ana Ferrer"),
+        ("Ana Ferrerias", "Ana Ferrerias spoke with Luis Ferrer", "Ana Ferrerias"),
+        ("Ferrer", "The minister, Georgia Ferrer, spoke", "Georgia Ferrer"),
+        ("Luis French", "Luis French spoke", "Luis French"),
+    ],
+)
+def test_the_article_shows_the_whole_name(name, sentence, label):
+    assert only_person(quoted(name, sentence)).label == label
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"),
+    [
+        ("Andina Libre", "The Andina Libre news agency spoke"),
+        ("Foro Abierto", "The rights group Foro Abierto spoke"),
+        ("Puerto Nuevo", "The town of Puerto Nuevo spoke"),
+        ("Andean Relief Council", "Andean Relief Council spoke"),
+        ("Peru", "Peru spoke"),
+        ("Ines", "Her daughter Ines spoke"),
+    ],
+)
+def test_outlets_places_and_stray_words_are_no_people(name, sentence):
+    assert things("person", *(report(each, None, quoted(name, sentence)) for each in "abc")) == []
+
+
+def test_a_single_name_needs_a_side_and_a_title_or_several_articles():
+    assert only_person(role(person("Ferrer", ELN), ELN)).label == "Ferrer"
+    assert only_person(*[quoted("Ferrer", "Ferrer spoke", ELN)] * 3).label == "Ferrer"
+    assert things("person", report("a", None, quoted("Ferrer", "Ferrer spoke", ELN))) == []
+
+
+def test_an_aide_who_is_once_read_as_the_leader_leads_nothing():
+    ana = person("Ana Ferrer", PERU)
+    thing = only_person(*[role(ana, PERU)] * 4, role(ana, PERU, "leader", "president"))
+    assert thing.ties == ((Tie.AFFILIATION, "party/peru"), (Tie.SPEAKS_FOR, "party/peru"))

@@ -13,8 +13,8 @@ from kg.errors import StoreError
 from kg.interface.web import THING_KINDS, View
 from kg.rdf import OA, PL, RDFS, SCHEMA
 from kg.rdf.terms import concept
-from kg.records import NODE_TYPES, Function, ReleaseKind, Status
-from kg_api.rest.models import COLLECTIONS, From, Item, Person, Sourced
+from kg.records import NODE_TYPES, Function, ReleaseKind, Stage, Status
+from kg_api.rest.models import COLLECTIONS, Agreement, From, Item, Person, Sourced
 
 Record = dict[str, Any]
 Described = dict[str, dict[str, list[Any]]]
@@ -33,6 +33,8 @@ _RELATED = {
 }
 _PASSAGES_IN_A_LIST, _PASSAGES_OF_AN_ITEM = 3, 100
 _POINTERS_IN_A_LIST = _REPORTS_OF_A_TENURE = 10
+_STAGES = {str(concept(stage)): stage for stage in Stage}
+_STEP = str(PL.step)
 _LABEL, _EVIDENCE, _INFERRED, _TENURE, _BASIS = map(str, (RDFS.label, PL.evidence, PL.inferred, PL.tenure, PL.basis))
 
 
@@ -74,7 +76,7 @@ class ItemBuilder:
         forwards, backwards = _fields(model, False), _fields(model, True)
 
         # A thing has evidence in every article that names it, so only its fields are read.
-        outgoing = self._about(nodes, [_LABEL, _TENURE, *forwards] if is_thing else [])
+        outgoing = self._about(nodes, [_LABEL, _TENURE, _STEP, *forwards] if is_thing else [])
         _require_labels(nodes, outgoing)
         incoming = self._pointing_at(nodes, list(backwards))
         omitted = {node: _cut_short(incoming[node], backwards) if brief else {} for node in nodes}
@@ -92,6 +94,8 @@ class ItemBuilder:
             self._add_evidence(records, None if is_thing else outgoing, limit)
         if issubclass(model, Person):
             self._add_history(records, outgoing)
+        if issubclass(model, Agreement):
+            self._add_steps(records, outgoing)
         return [
             model(**self._identity(node, collection), **records[node], related=self._related(node_id))
             for node, node_id in zip(nodes, ids, strict=True)
@@ -140,16 +144,27 @@ class ItemBuilder:
             else:
                 record["evidence_total"] = len(claims[node][_EVIDENCE])
                 shown[node] = sorted(passage.value for passage in claims[node][_EVIDENCE])[:limit]
-        found = self._about(passage for passages in shown.values() for passage in passages)
-        parts = [str(each) for each in (OA.exact, OA.start, OA.end, OA.hasSource)]
-        passages = {iri: [said[part][0].value for part in parts] for iri, said in found.items()}
-        self._look_up(article for *_, article in passages.values())
+        passages = self._passages(chain(*shown.values()))
         for node, record in records.items():
-            evidence = [
-                {"text": text, "start": int(start), "end": int(end), "article": self._links[article]}
-                for text, start, end, article in map(passages.__getitem__, shown[node])
-            ]
+            evidence = map(passages.__getitem__, shown[node])
             record["evidence"] = sorted(evidence, key=lambda each: (each["article"]["id"], each["start"]))
+
+    def _passages(self, iris: Iterable[str]) -> dict[str, Record]:
+        parts = [str(each) for each in (OA.exact, OA.start, OA.end, OA.hasSource)]
+        found = {iri: [said[part][0].value for part in parts] for iri, said in self._about(iris).items()}
+        self._look_up(article for *_, article in found.values())
+        return {
+            iri: {"text": text, "start": int(start), "end": int(end), "article": self._links[article]}
+            for iri, (text, start, end, article) in found.items()
+        }
+
+    def _add_steps(self, records: dict[str, Record], outgoing: Described) -> None:
+        steps = self._about(step.value for node in records for step in outgoing[node][_STEP])
+        passages = self._passages({_first(said, PL.evidence) for said in steps.values()})
+        for node, record in records.items():
+            # A step's IRI ends with its number.
+            in_order = sorted(map(_text, outgoing[node][_STEP]), key=lambda iri: int(iri.rpartition("--")[2]))
+            record["steps"] = [_step(steps[each], passages) for each in in_order]
 
     def _add_history(self, records: dict[str, Record], outgoing: Described) -> None:
         tenures = self._about(tenure.value for node in records for tenure in outgoing[node][_TENURE])
@@ -192,6 +207,15 @@ class ItemBuilder:
         if kind == "exchange":
             return {"ledger": f"{self._api_url}/exchanges/{quote(name, safe='')}/ledger"}
         return {other: f"{self._api_url}/{other}?{urlencode({kind: name})}" for other in _RELATED.get(kind, ())}
+
+
+def _step(said: dict[str, list[Any]], passages: dict[str, Record]) -> Record:
+    return {
+        "stage": _STAGES[_first(said, PL.stage)],
+        "date": _first(said, PL.date),
+        "date_wording": _first(said, PL.dateWording),
+        "evidence": passages[_first(said, PL.evidence)],
+    }
 
 
 def _require_labels(nodes: Iterable[str], described: Described) -> None:

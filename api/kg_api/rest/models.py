@@ -8,7 +8,7 @@ from rdflib import SKOS, URIRef
 
 from kg import records
 from kg.rdf import ORG, PL, SCHEMA, term
-from kg.records import Function, Status
+from kg.records import Function, Stage, Status
 from kg.records.support import Support
 
 
@@ -123,11 +123,21 @@ class Talks(Event):
     outcomes: Annotated[list[Link], From(PL.talks, backwards=True)] = []
 
 
+class Step(BaseModel):
+    """One step in the life of an agreement, with the sentence that tells it best."""
+
+    stage: Stage
+    date: str | None = Field(description="YYYY-MM-DD, YYYY-MM or YYYY.")
+    date_wording: str | None
+    evidence: Evidence
+
+
 class Agreement(Event):
     """An agreement between adversaries. Its status is `agreed` once it is reached."""
 
     aliases: Annotated[list[str], From(SKOS.altLabel)] = Field([], description="The names that reports give it.")
     topic: Annotated[str | None, From(PL.topic)] = None
+    steps: list[Step] = Field([], description="Its life, in order: sought, reached, extended, broken.")
     talks: Annotated[list[Link], From(PL.talks)] = []
     exchanges: Annotated[list[Link], From(PL.agreement, backwards=True)] = []
     objections: Annotated[list[Link], From(PL.target, backwards=True)] = []

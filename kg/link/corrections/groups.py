@@ -28,6 +28,10 @@ def regroup(groups: list[Group], corrections: ActiveCorrections) -> list[Group]:
         return [group for group in groups if group.mentions]
     here = {anchor(mention.key) for group in groups for mention in group.mentions} & set(corrections.ties)
     relevant = {correction.id for each in here for correction in corrections.ties[each]}
+    for group in groups:
+        # Somebody whom an analyst enters is a person, whatever their name.
+        if group.reason and any(each.actor and each.article in corrections.figures for each in group.mentions):
+            group.is_a_thing, group.reason = True, ""
     for correction in corrections.in_force:
         if correction.id not in relevant:
             continue
