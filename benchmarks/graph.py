@@ -11,6 +11,8 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from random import Random
+from statistics import mean
 from types import ModuleType
 from typing import Any
 
@@ -27,6 +29,7 @@ from kg.records.ledger import Ledger
 DOCUMENT = Path(__file__).parents[1] / "docs/ledger.md"
 ROWS = ("swaps", "figures", "handovers", "agreements", "people")
 TOLERANCE = 0.01
+DRAWS = 5
 Json = dict[str, Any]
 Verdict = tuple[str, str, str]
 """The row; right, missed or wrong; and what."""
@@ -90,14 +93,26 @@ def figures(found: Sequence[Verdict]) -> dict[str, dict[str, float]]:
     return {row: graph_scorer().figures(Counter(each[1] for each in found if each[0] == row)) for row in ROWS}
 
 
+def growth(reports: Sequence[tuple[Article, Claims]]) -> None:
+    """The precision of figures in random parts of the archive, against the answers for all of it."""
+    for share in (0.25, 0.5, 1):
+        draws = (Random(seed).sample(reports, int(share * len(reports))) for seed in range(DRAWS if share < 1 else 1))
+        precisions = [figures(list(verdicts(things_of(drawn))))["figures"]["precision"] for drawn in draws]
+        print(f"{share:.0%} of the articles: {mean(precisions):.2f} ({min(precisions):.2f} to {max(precisions):.2f})")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reader", choices=READERS, help="only this one")
     parser.add_argument("--errors", choices=ROWS, help="list this row's errors, in the half that is for tuning")
+    parser.add_argument("--growth", action="store_true", help="show how precision changes with more articles")
     parser.add_argument("--guard", action="store_true")
     arguments = parser.parse_args()
     if not (DATA / "eval").is_dir():
         print("The graph was not measured: the evaluation sets are not here (see KG_EVALUATION_DATA).")
+        return
+    if arguments.growth:
+        growth(load(arguments.reader or "model"))
         return
     measured = []
     for reader in [arguments.reader] if arguments.reader else READERS:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from kg.ledger import captives, reprints, screening
+from kg.ledger.calendar import Calendar
 from kg.ledger.direction import direction
 from kg.ledger.entries import ENTERED, basis, cite
 from kg.ledger.sides import Side, Sides
-from kg.records import Links, Mention, ReleaseKind, Status
+from kg.records import Links, Mention
 from kg.records.corrections import Relate
 from kg.records.days import span
 from kg.records.ledger import Citation, Ledger, Opposition, Use
@@ -27,16 +28,14 @@ def draw_up(
     mentions = sorted((mention for mention in mentions if _published_by(mention, as_of)), key=_by_date_and_words)
     copies = reprints.find(mentions)
     entries = screening.entries(mentions, sides, links, relations, copies)
-    batches = [entry for entry in entries if entry.release.kind is ReleaseKind.GROUP and not entry.reason]
-    deeds = [entry for entry in batches if entry.release.status is Status.COMPLETED]
-    stated_days = {entry.day for entry in deeds if entry.day and entry.day_is_stated}
+    calendar = Calendar.of(entries)
     own = [mention for mention in mentions if mention.local not in copies.originals]
     people = list(captives.named(own, links, screening.first_report_of_a_handover(mentions), sides.giver))
     directions = (
         direction(
             sides=Sides(side, sides.opposite(side)),
             entries=[entry for entry in entries if sides.giver(entry.mention) is side],
-            stated_days=stated_days,
+            calendar=calendar,
             held=captives.still_held([mention for mention in own if sides.giver(mention) is side]),
             captives=[captive for holder, captive in people if holder is side],
         )

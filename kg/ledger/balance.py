@@ -1,9 +1,10 @@
 """The three headline figures of one direction: agreed, released and remaining, from handovers and stated totals."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from kg.ledger import closing
+from kg.ledger.calendar import Calendar
 from kg.ledger.contest import settle
 from kg.ledger.entries import Entry, rule, sources
 from kg.ledger.handovers import Handovers
@@ -40,14 +41,14 @@ class Reckoning:
         return min(map(sources, self.grounds), default=0)
 
 
-def balance(entries: Sequence[Entry], stated_days: Set[int]) -> "Balance":
+def balance(entries: Sequence[Entry], calendar: Calendar) -> "Balance":
     """One story does not move a figure that three sources agree on. It stands beside it as a dispute."""
-    first = Balance(entries, stated_days)
+    first = Balance(entries, calendar)
     challengers = first.lone_challenge()
     if not challengers:
         return first
     rule(entries, Use.SET_ASIDE, "")
-    second = balance([entry for entry in entries if entry not in challengers], stated_days)
+    second = balance([entry for entry in entries if entry not in challengers], calendar)
     assert second.released is not None
     rule(challengers, Use.DISPUTED, f"one report alone would change {second.released.count}, which several agree on")
     second.done += challengers
@@ -58,7 +59,7 @@ def balance(entries: Sequence[Entry], stated_days: Set[int]) -> "Balance":
 class Balance:
     """Works the figures out on construction, leaving a verdict on each entry."""
 
-    def __init__(self, entries: Sequence[Entry], stated_days: Set[int]) -> None:
+    def __init__(self, entries: Sequence[Entry], calendar: Calendar) -> None:
         self.remainders = [entry for entry in entries if entry.release.kind is ReleaseKind.REMAINING and entry.count]
         self.done = [entry for entry in entries if _is_a_deed(entry)]
         pending = [entry for entry in entries if not _is_a_deed(entry) and entry not in self.remainders]
@@ -67,7 +68,7 @@ class Balance:
         deal = settle(self.terms) if self.terms else None
         self.agreed = Reckoning.stated(deal.leader, deal.rivals) if deal else None
         self._owed = deal.leader.value if deal else 0
-        self.occasions, totals = self._handovers(stated_days)
+        self.occasions, totals = self._handovers(calendar)
         self._total = self._stated_total(totals)
         self._remainder = latest_remainder(self.remainders)
         self.released = self._released()
@@ -75,18 +76,20 @@ class Balance:
         self._close()
 
     def lone_challenge(self) -> list[Entry]:
-        """The entries by which a single story makes `released` differ from a figure with three sources."""
-        agreed_on = self._agreed_on()
-        if agreed_on is None or self.released is None or self.released.count == agreed_on.count:
+        """The entries by which `released` differs from a figure that several agree on, if none has a second source."""
+        agreed_on, released = self._agreed_on(), self.released
+        if agreed_on is None or released is None or released.count == agreed_on.count:
             return []
         known = {*self.terms, *(entry for entry in agreed_on.entries if not entry.release.final)}
-        beyond = [entry for entry in self.released.entries if entry not in known]
-        stories = {entry.story for entry in beyond}
-        if len(stories) != 1 or any(entry.entered or entry.relation for entry in beyond):
+        groups = [[entry for entry in group if entry not in known] for group in released.grounds]
+        beyond = [entry for group in groups for entry in group]
+        if max(map(sources, groups)) != 1 or any(entry.entered or entry.relation for entry in beyond):
             return []
-        # Another source's deal leads one to expect more.
-        vouching = [entry for entry in self.agreed.entries if entry.story not in stories] if self.agreed else []
-        return [] if vouching and agreed_on.value < self.released.count.low <= self._owed else beyond
+        # A deal that another source reports leads one to expect more.
+        vouching = sources([*beyond, *self.agreed.entries]) > 1 if self.agreed else False
+        is_expected = vouching and agreed_on.value < released.count.low <= self._owed
+        is_progress = sources(beyond) > 1 and agreed_on.value < self._owed
+        return [] if is_expected or is_progress else beyond
 
     def _agreed_on(self) -> Tally | None:
         """The largest total with three sources, else the only handover with so many, if no other has two."""
@@ -98,9 +101,9 @@ class Balance:
             return None
         return Tally(attested[0].count, attested[0].count.low, attested[0].entries)
 
-    def _handovers(self, stated_days: Set[int]) -> tuple[list[Occasion], list[Entry]]:
+    def _handovers(self, calendar: Calendar) -> tuple[list[Occasion], list[Entry]]:
         totals = [entry for entry in self.done if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
-        found = Handovers([entry for entry in self.done if entry not in totals], totals, self._owed, stated_days)
+        found = Handovers([entry for entry in self.done if entry not in totals], totals, self._owed, calendar)
         parts = frozenset(entry.value for entry in self.done if entry.release.part)
         has_batches = sum(occasion.size > 1 for occasion in found.occasions) > 1
         for occasion in found.occasions:
@@ -110,14 +113,16 @@ class Balance:
         return found.occasions, [entry for entry in totals if entry.count and not entry.release.part]
 
     def _stated_total(self, entries: Sequence[Entry]) -> Standing | None:
+        self._totals = tallies(entries)
         usable = []
         for entry in entries:
-            batches = [each.count.low for each in self._up_to(entry.day or entry.published) if each.count]
-            if entry.count and entry.count.below(max(batches, default=0)) and not entry.entered:
+            backing = max(tally.sources for tally in self._totals if entry in tally.entries)
+            as_sure = [each for each in self._up_to(entry.day or entry.published) if sources(each.backers) >= backing]
+            batch = max((each.count.low for each in as_sure if each.count), default=0)
+            if entry.count and entry.count.below(batch) and not entry.entered:
                 entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
             else:
                 usable.append(entry)
-        self._totals = tallies(entries)
         return latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day], self._owed)
 
     def _released(self) -> Reckoning | None:
@@ -239,9 +244,14 @@ def _is_a_deed(entry: Entry) -> bool:
 
 
 def _within(total: Standing, by_then: list[Occasion]) -> list[Occasion]:
-    """A total that was published on the day of a handover, and has no room for it, was written before it."""
-    if any(entry.day_is_stated or entry.entered for entry in total.entries):
+    """A total that has no room for the handover of its own last days was written before it."""
+    if total.leader.entered or total.day is None or not total.count.below(surely_freed(by_then)):
         return by_then
-    before = [each for each in by_then if each.day != total.day or each.stories & total.leader.stories]
-    is_outgrown = total.count.below(surely_freed(by_then)) and not total.count.below(surely_freed(before))
-    return before if is_outgrown else by_then
+    for last_day in (total.day - 1, total.day - 2):
+        before = [occasion for occasion in by_then if not occasion.is_after(last_day)]
+        freed = surely_freed(before)
+        has_room = total.leader.sources == 1 and last_day == total.day - 1 and not total.count.below(freed)
+        is_stated = any(entry.day_is_stated for entry in total.entries)
+        if (has_room and not is_stated) or total.count.meets(Range.exactly(freed)):
+            return before
+    return by_then

@@ -1,12 +1,13 @@
 """Writes up one direction of an exchange."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Literal
 
 from kg.ledger.balance import Balance, Reckoning, balance
+from kg.ledger.calendar import Calendar
 from kg.ledger.entries import Entry, basis, rule, sources
 from kg.ledger.occasions import Occasion
 from kg.ledger.sides import Sides
@@ -22,7 +23,7 @@ _CONFIRMATIONS: tuple[Literal["nobody", "one side", "both sides"], ...] = ("nobo
 def direction(
     sides: Sides,
     entries: Sequence[Entry],
-    stated_days: Set[int],
+    calendar: Calendar,
     held: Figure | None,
     captives: Sequence[Captive],
 ) -> Direction:
@@ -30,9 +31,9 @@ def direction(
     barred = [entry for entry in entries if entry.reason]
     living = [entry for entry in entries if not entry.reason and not entry.release.bodies]
     dead = [_as_a_whole(entry) for entry in entries if not entry.reason and entry.release.bodies]
-    bodies = balance(dead, stated_days)
+    bodies = balance(dead, calendar)
     _set_aside_totals_with_the_dead(living, bodies.released.count.low if bodies.released else 0)
-    found = balance([entry for entry in living if not entry.reason], stated_days)
+    found = balance([entry for entry in living if not entry.reason], calendar)
     for entry in (*found.proposals, *bodies.proposals):
         entry.rule(Use.SET_ASIDE, f"{entry.release.status}, which is no handover and no total of the deal")
     rule([*bodies.terms, *bodies.remainders], Use.SET_ASIDE, "bodies that are still to be handed over")

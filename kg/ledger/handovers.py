@@ -4,10 +4,12 @@ A stated day founds a handover. A report without one joins the handover that it 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 
+from kg.ledger.calendar import Calendar
 from kg.ledger.entries import Entry, sources
 from kg.ledger.occasions import Occasion
+from kg.ledger.tallies import SIMILAR
 from kg.records.ledger import Use
 
 # All in days.
@@ -18,13 +20,13 @@ _RETOLD = 7
 _DISTINCTIVE = 50
 # A number of this many times the largest batch sums several up.
 _SEVERAL = 1.5
-_FAR = 3
+_FAR = 2
 
 
 class Handovers:
-    def __init__(self, entries: Sequence[Entry], totals: Sequence[Entry], agreed: int, stated_days: Set[int]) -> None:
-        """`totals` call themselves so. `agreed` is 0 without a deal. `stated_days` are those of both directions."""
-        self._totals, self._agreed = totals, agreed
+    def __init__(self, entries: Sequence[Entry], totals: Sequence[Entry], agreed: int, calendar: Calendar) -> None:
+        """`totals` call themselves so. `agreed` is 0 without a deal."""
+        self._totals, self._agreed, self._calendar = totals, agreed, calendar
         self.occasions: list[Occasion] = []
         self.sums: list[Entry] = []
         """The entries that turn out to count several handovers."""
@@ -36,7 +38,7 @@ class Handovers:
                 self.sums.append(entry)
             elif self._dwarfs_the_deal(entry, entries):
                 entry.rule(Use.SET_ASIDE, f"far beyond the agreed {agreed:,}, and every other batch")
-            elif entry.day and entry.day in stated_days:
+            elif entry.day and entry.day in calendar.days:
                 by_day[entry.day].append(entry)
             else:
                 undated.append(entry)
@@ -58,7 +60,7 @@ class Handovers:
 
     def _dwarfs_the_deal(self, entry: Entry, every: Sequence[Entry]) -> bool:
         """It is more likely the other side's batch, or of another exchange."""
-        if not self._agreed or entry.value <= _FAR * self._agreed or entry.is_corrected:
+        if not self._agreed or not entry.day or entry.value <= _FAR * self._agreed or entry.is_corrected:
             return False
         others = [other.value for other in (*every, *self._totals) if other.value and other.story != entry.story]
         return bool(others) and entry.value > _FAR * max(others)
@@ -78,7 +80,8 @@ class Handovers:
         if apart == _OVERNIGHT:
             return self._crossed_midnight(last, today)
         # Nobody is freed twice, and without a deal nothing else made these one exchange.
-        in_batches = self._agreed > last.size or any(total.value > last.size for total in self._totals)
+        larger = (self._agreed, *(total.value for total in self._totals))
+        in_batches = self._calendar.in_batches or max(larger) > last.size
         telling = [entry for entry in today if entry.count is None or not in_batches]
         return 2 * sources(filter(last.gives, telling)) > sources(today)
 
@@ -88,17 +91,19 @@ class Handovers:
         if not largest.count or not last.counted:
             return not self._agreed or any(map(last.gives, today))
         leading = [entry for entry in today if entry.value == largest.value]
-        stated_before = {entry.story for entry in last.entries if entry.value == last.size and entry.day_is_stated}
+        stated_before = {entry.story for entry in last.giving(largest.value) if entry.day_is_stated}
         if any(entry.additional or (entry.story in stated_before and entry.day_is_stated) for entry in leading):
             return False
         if last.gives(largest) and any(map(_is_distinctive, (*last.counted, largest))):
             return True
-        if self._agreed >= last.size + largest.value:
+        if self._calendar.in_batches or self._agreed >= last.size + largest.value:
             return last.gives(largest) and last.stories <= {entry.story for entry in leading} and last.sources == 1
+        smaller, larger = sorted((last.size, largest.value))
+        is_alike = last.gives(largest) or smaller >= SIMILAR * larger
         if self._agreed:
-            small, large = sorted((last.size, largest.value))
-            return last.gives(largest) or (last.size >= self._agreed and 3 * small >= 2 * large)
-        return last.gives(largest) and not (_stating(leading) and _stating(last.entries))
+            return last.gives(largest) or (is_alike and last.size >= self._agreed)
+        is_surely_another = _stating(leading) and _stating(last.giving(last.size)) and largest.count.exact
+        return last.has_the_people_of(today) or (is_alike and not is_surely_another)
 
     def _add(self, entry: Entry) -> None:
         earlier = self._before(entry)

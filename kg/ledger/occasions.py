@@ -60,11 +60,14 @@ class Occasion:
     def giving(self, value: int) -> list[Entry]:
         return [entry for entry in self.entries if entry.value == value]
 
+    def has_the_people_of(self, entries: Sequence[Entry]) -> bool:
+        named = {person.name for entry in self.entries for person in entry.release.named}
+        return any(person.name in named for entry in entries for person in entry.release.named)
+
     def gives(self, entry: Entry) -> bool:
         """Whether a report here has this entry's number, alone or as one article's sum; else one of its names."""
         if entry.count is None:
-            named = {person.name for other in self.entries for person in other.release.named}
-            return any(person.name in named for person in entry.release.named)
+            return self.has_the_people_of([entry])
         by_story: dict[str, set[int]] = defaultdict(set)
         for other in self.counted:
             smaller, larger = sorted((other.value, entry.value))

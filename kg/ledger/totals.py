@@ -17,6 +17,8 @@ _RETOLD = 14  # days
 _LEAP = 1.25
 # With no handover in between, a total does not give way to one with this many times less weight.
 _OUTWEIGHED = 3
+# A total under this share of one with several sources is of some of its people.
+_FRACTION = 1 / 3
 
 
 @dataclass
@@ -49,7 +51,7 @@ def latest_total(entries: Sequence[Entry], handover_days: Sequence[int], agreed:
             replaced.append(leader)
             leader = later
         else:
-            leader = max(leader, later, key=_rank)
+            leader = _winner(leader, later)
     leader.lead()
     standing = Standing(leader, _usual_day(leader))
     for tally in in_order:
@@ -108,6 +110,13 @@ def _is_current(entry: Entry, age: int) -> bool:
     if is_exact and (is_news or entry.release.kind is ReleaseKind.RUNNING_TOTAL):
         return True
     return (is_news or is_exact) and age <= _RETOLD
+
+
+def _winner(one: Tally, other: Tally) -> Tally:
+    smaller, larger = sorted((one, other), key=lambda tally: tally.value)
+    is_borne_out = larger.sources > 1 and _OUTWEIGHED * larger.weight > smaller.weight
+    is_a_part = smaller.value < _FRACTION * larger.value and is_borne_out and not smaller.entered
+    return larger if is_a_part else max(one, other, key=_rank)
 
 
 def _rank(tally: Tally) -> tuple[object, ...]:

@@ -34,6 +34,8 @@ class Setting:
     """It is the article's news, and no background."""
     deal: bool = False
     """The article says that these sides have reached an agreement."""
+    truce: bool = False
+    """It says that they have reached a ceasefire."""
     confirmed_by: tuple[Actor, ...] = ()
     """Those who are said to confirm the article's news."""
     negotiators: tuple[str, ...] = ()

@@ -373,6 +373,23 @@ def test_a_lone_total_gives_way_to_handovers_with_more_sources():
     assert (bounds(ours.released), [handover.min for handover in ours.handovers]) == ((41, 41), [24, 17])
 
 
+def test_news_that_counts_both_sides_day_after_day_is_of_batches():
+    def told(day, ours, theirs):
+        return news(day, freed(ours, on=day, when_inferred=True), returned(theirs, on=day, when_inferred=True))
+
+    ours = direction(told(D1, 39, 13), told(D2, 39, 17), told(D3, 33, 11))
+    assert [(each.date, each.min) for each in ours.handovers] == [(D1, 39), (D2, 39), (D3, 33)]
+
+
+def test_a_loose_figure_on_the_next_day_is_the_same_handover():
+    assert bounds(direction(batch(215, D1), batch("more than 200", D2)).released) == (215, 215)
+
+
+def test_a_total_that_is_yesterdays_sum_does_not_cover_today():
+    totals = [report(name, D3, [swap(), total(41, on=D3)]) for name in "ab"]
+    assert bounds(direction(DEAL, batch(24, D1), batch(17, D2), batch(12, D3), *totals).released) == (53, 53)
+
+
 def test_a_batch_far_beyond_the_deal_is_set_aside():
     ours = direction(DEAL, batch(14, D1), report("odd", D1, [swap(), freed(900, on=D1)]), batch(12, D2))
     assert bounds(ours.released) == (26, 26)

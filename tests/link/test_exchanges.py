@@ -253,3 +253,18 @@ def test_an_exchange_has_its_negotiators_and_the_agreement_that_a_side_made_with
     )
     assert [other for tie, other in thing.ties if tie is Tie.NEGOTIATOR] == ["person/ana-ferrer"]
     assert [other.rpartition("--")[0] for tie, other in thing.ties if tie is Tie.AGREEMENT] == ["agreement/cuba--eln"]
+
+
+def test_swaps_in_successive_weeks_of_a_truce_are_one():
+    def told(name, day, count, *beside):
+        return report(name, day, [swap(), freed(count, on=day), returned(3, on=day)], *beside)
+
+    truce = event("agreement", "agreed", topic="ceasefire")
+    assert exchanges(told("a", "2024-03-02", 183, truce), told("b", "2024-03-09", 369, truce)) == ["ab"]
+    assert exchanges(told("a", "2024-03-02", 183), told("b", "2024-03-09", 369)) == ["a", "b"]
+
+
+def test_a_lesser_party_to_a_swap_founds_no_second_one():
+    news = swap(recalled=False)
+    lesser = swap(parties=(PERU, ELN), recalled=False)
+    assert exchanges(report("a", "2024-03-05", [news, freed(47)], news, [lesser, freed(1, PERU, ELN)])) == ["a"]

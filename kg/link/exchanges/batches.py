@@ -8,7 +8,7 @@ from kg.link.exchanges.profiles import Number, largest_by_camp
 from kg.link.exchanges.swaps import Swap, SwapIndex, falls_short, other_groups, votes_needed
 from kg.records.days import gap
 
-DEAL_LAPSES = 90  # days
+DEAL_LAPSES, _FORTNIGHT = 90, 14  # days
 # A total of more than this many batches is over a whole war.
 _MOST_BATCHES = 8
 
@@ -45,6 +45,8 @@ def _longest_pause(earlier: Swap, later: Swap, least: int) -> int:
         return DEAL_LAPSES
     if _counts_on(earlier, later, least):
         return MONTH
+    if _is_under_a_truce(earlier, least) and _is_under_a_truce(later, least):
+        return _FORTNIGHT
     keeps_a_count = earlier.profile.counting_on.together(later.profile.counting_on, True) >= least
     is_a_part = any(_is_a_part_of(later, term) for term in terms)
     if stated_before or is_a_part or (keeps_a_count and not all(map(_is_counted_both_ways, (earlier, later)))):
@@ -88,6 +90,12 @@ def _counts_on(earlier: Swap, later: Swap, least: int) -> bool:
         if is_of_more and any(count <= total <= _MOST_BATCHES * count for count in before):
             return True
     return False
+
+
+def _is_under_a_truce(swap: Swap, least: int) -> bool:
+    news = [episode for episode in swap.episodes if episode.timing <= Timing.NEWS]
+    saying = {episode.article for episode in news if episode.mentions[0].where.truce}
+    return len(saying) >= least and 2 * len(saying) >= len({episode.article for episode in news})
 
 
 def _is_counted_both_ways(swap: Swap) -> bool:

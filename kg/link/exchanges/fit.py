@@ -27,7 +27,7 @@ WEIGHTS = {
     "weeks old": 0.25,
     "months old": -0.8,
     # For a recollection with a time.
-    "that month": 0.9,
+    "that month": 1.0,
     "that year": 0.6,
     "under its deal": 0.7,
     "another time": -1.0,
@@ -74,7 +74,7 @@ def _had_begun(swap: Swap, newcomer: Swap) -> bool:
         return True
     # A page that was updated may keep its first date.
     people = shared_people(swap.profile.people_freed, newcomer.profile.people_freed, len(swap.witnesses))
-    return swap.is_established and people >= 1
+    return swap.is_established and people >= _ENOUGH
 
 
 def _likeness(swap: Swap, newcomer: Swap) -> Features:
@@ -82,7 +82,8 @@ def _likeness(swap: Swap, newcomer: Swap) -> Features:
     least = votes_needed(swap, newcomer)
     numbers = shared_numbers(known.numbers, new.numbers, least)
     people = shared_people(known.people_freed, new.people_freed, len(swap.witnesses), least)
-    are_few = max(known.size, new.size) <= _HANDFUL
+    is_of_a_year = newcomer.happened is not None and newcomer.happened[1] - newcomer.happened[0] > MONTH
+    are_all_named = max(known.size, new.size) <= _HANDFUL and not is_of_a_year
     # Reports of a large swap also name those who were freed in earlier ones.
     if new.size > FEW and not shared_numbers(known.freed, new.freed):
         people = 0
@@ -93,7 +94,7 @@ def _likeness(swap: Swap, newcomer: Swap) -> Features:
         "numbers": numbers if newcomer.timing is not Timing.DAY else 0,
         "people": people,
         "other numbers": 0 if in_batches else _directions_at_odds(swap, newcomer, least),
-        "other people": bool(are_few and known.people_freed and new.people_freed and not people),
+        "other people": bool(are_all_named and known.people_freed and new.people_freed and not people),
         "other groups": other_groups(swap, newcomer),
         "far too large": 0 < _FAR_LARGER * scale < new.size and not new.counting_on,
         "well reported": 1 - 1 / max(1, len(swap.witnesses)),

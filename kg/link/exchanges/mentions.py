@@ -63,6 +63,7 @@ def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[
                 date_inferred=bool(date and date.inferred),
                 lead=is_news(claim),
                 deal=is_agreed or _is_mutual(claim, claims.releases, parties),
+                truce=any(event.topic == "ceasefire" and event.status is Status.AGREED for event in around),
                 confirmed_by=confirming,
                 negotiators=_negotiators(claims, pair, parties) if isinstance(claim, Event) and claim.main else (),
                 headline=article.title or "",

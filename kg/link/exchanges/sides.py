@@ -10,6 +10,7 @@ Pair = dict[str, Actor]
 """Two camps, each with the party that the article names for it."""
 
 OPENING = 400  # characters
+_MOSTLY = 2
 
 
 class Sides:
@@ -43,6 +44,10 @@ class Sides:
         events = [event for event in events if len(event.parties) == 2 and not self._names_a_guarantor(event)]
         named = Counter(frozenset(self._of(*event.parties)) for event in events)
         usual = max(named, key=named.__getitem__, default=frozenset())
+        news = Counter(frozenset(self._of(*event.parties)) for event in events if event.recalled is False)
+        # In a swap among many countries, the lesser ones are named as parties now and then.
+        lesser = {pair for pair in news if pair & usual and _MOSTLY * news[pair] <= news[usual]}
+        events = [event for event in events if event.recalled or frozenset(self._of(*event.parties)) not in lesser]
         return [event for event in events if event.main or self._stands_alone(event, usual)]
 
     def _names_a_guarantor(self, event: Event) -> bool:
