@@ -1,6 +1,7 @@
 """Compares a small and a large store of synthetic articles: the build, the disk, REST, and adding one article."""
 
 import argparse
+import gc
 import statistics
 import time
 from collections.abc import Sequence
@@ -78,6 +79,7 @@ def compare_rest(folders: dict[int, Path]) -> None:
 
 def add_singly(folder: Path, records: Sequence[Record]) -> list[float]:
     """The CPU seconds of each addition. The store is left as it was."""
+    gc.set_threshold(50_000)  # As `kg build` does.
     times = []
     with closing(open_store(folder, None, False)) as store:
         for record in records:
@@ -93,6 +95,7 @@ def compare_additions(real: Sequence[Record], folders: dict[int, Path]) -> None:
     records = list(synthetic(real, _ADDED, start=max(folders)))
     small, large = (apart(add_singly, folder, records) for folder in folders.values())
     row("adding one article, median CPU ms", statistics.median(small) * 1e3, statistics.median(large) * 1e3)
+    row("adding one article, mean CPU ms", statistics.mean(small) * 1e3, statistics.mean(large) * 1e3)
     row("adding one article, worst CPU ms", max(small) * 1e3, max(large) * 1e3)
 
 

@@ -1,3 +1,4 @@
+import gc
 import logging
 import signal
 import socket
@@ -96,6 +97,7 @@ def serve(
             h11_max_incomplete_event_size=_MAX_HEAD_BYTES,
             timeout_graceful_shutdown=round(settings.query_timeout) + _WRITE_GRACE_SECONDS,
         )
+        gc.set_threshold(50_000)  # A write parses thousands of mentions, none of them in a cycle.
         uvicorn.Server(config).run([listener])
 
 

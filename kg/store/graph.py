@@ -7,7 +7,7 @@ there.
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
@@ -72,10 +72,9 @@ class EmbeddedGraph:
 
     def replace(self, graphs: Graphs) -> None:
         """Swaps the content of these graphs. The archive notes them as stale until this has returned."""
-        lines = {name: statements(triples) for name, triples in graphs.items()}
         with self._own_errors():
             for store in self._copies:
-                _replace(store, lines)
+                _replace(store, graphs)
 
     def compact(self) -> None:
         """Each bulk load leaves files of its own, and a query has to look in all of them."""
@@ -156,11 +155,11 @@ def _link_or_copy(source: str, target: str) -> None:
     shutil.copyfile(source, target)
 
 
-def _replace(store: ox.Store, graphs: Mapping[URIRef, list[str]]) -> None:
+def _replace(store: ox.Store, graphs: Graphs) -> None:
     """Writes only what differs: one more report of a much-named person adds a triple to thousands."""
     steps, added = [], []
-    for name, lines in graphs.items():
-        stored = _stored_lines(store, name)
+    for name, triples in graphs.items():
+        lines, stored = statements(triples), _stored_lines(store, name)
         if stored and not lines:
             steps.append(f"DROP GRAPH <{name}>;")
         elif gone := stored.difference(lines):
@@ -168,6 +167,7 @@ def _replace(store: ox.Store, graphs: Mapping[URIRef, list[str]]) -> None:
         if new := [line for line in lines if line not in stored]:
             added.append(_trig(name, new))
     blocks = "".join(added)
+    added.clear()  # A large batch would be in memory twice.
     if len(blocks) < _BULK_CHARACTERS:
         store.update(f"{''.join(steps)} INSERT DATA {{ {blocks} }}")
     else:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from kg import link
 from kg.link import eras
 from kg.link.corrections import ActiveCorrections, anchors_of
-from kg.records import ActorKind, Mention, anchor
+from kg.records import Mention, anchor
 from kg.store.archive import Archive
-from kg.store.index.mentions import Era, Mentions
+from kg.store.index.mentions import Era, Mentions, is_of_a_party
 
 _SCHEMA = (
     *(f"DROP TABLE IF EXISTS {table}" for table in ("stale_days", "cuts")),
@@ -32,7 +32,7 @@ class Relinking:
     def note(self, article_id: str) -> None:
         """Call this before and after an article's mentions change."""
         rows = self._archive.rows("SELECT block, day, anchor FROM mentions WHERE article = ?", article_id)
-        self._mark((block, day) for block, day, _ in rows)
+        self._mark((block, day) for block, day, _ in rows if not is_of_a_party(block))
         # Once a mention is gone, nothing leads from its era to those that corrections tied it to.
         self._mark(self._tied(each for *_, each in rows))
 
@@ -61,14 +61,7 @@ class Relinking:
 
     def _era_at(self, place: Place) -> Era:
         block, day = place
-        if self._is_one_party(block):
-            return Era(block, day, day)
         return Era(block, *eras.era_of(day, self._cuts(block)))
-
-    def _is_one_party(self, block: str) -> bool:
-        """Then every mention has the block's name as its key, and leads there whatever the others say."""
-        is_a_party = block.startswith(f"{ActorKind.PARTY}/")
-        return is_a_party and not any(tied.startswith(block) for tied in self._corrections.ties)
 
     def _relink(self, first: Era) -> set[Era]:
         """Gives the eras that were linked together."""

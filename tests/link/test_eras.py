@@ -73,7 +73,7 @@ def test_each_era_has_its_own_standing_talks():
     assert grouped("talks", *reports) == ["abcde", "vwxyz"]
 
 
-def test_a_write_loads_only_its_own_era_and_the_days_of_its_parties(tmp_path, monkeypatch):
+def test_a_write_loads_only_its_own_era(tmp_path, monkeypatch):
     loaded, load = set(), index.Mentions._load
 
     def watched(*arguments):

@@ -141,4 +141,4 @@ def test_adding_an_article_relinks_only_the_blocks_that_it_touches(tmp_path, mon
         put(store, report("a", "2024-03-01", [swap(), freed(47)], role(person("Ana Ferrer", ELN), ELN)))
         monkeypatch.setattr(link, "place", watched)
         put(store, report("b", "2024-03-01", swap(parties=(RUSSIA, UKRAINE))))
-    assert relinked == {"exchange/russia--ukraine", "party/russia", "party/ukraine"}
+    assert relinked == {"exchange/russia--ukraine"}

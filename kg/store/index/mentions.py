@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import TypeAdapter
 
 from kg.link.eras import UNDATED, day_of, is_of_events
-from kg.records import ABOUT, Links, Mention, Placement, anchor
+from kg.records import ABOUT, ActorKind, Links, Mention, Placement, anchor
 from kg.store.archive import Archive
 
 Stale = Literal["claims", "thing", "article", "bulk"]
@@ -54,8 +54,9 @@ class Mentions:
         self._mark_things(article_id)
         run("DELETE FROM mentions WHERE article = ?", article_id)
         run("DELETE FROM claim_articles WHERE article = ?", article_id)
-        rows = ((article_id, m.local, anchor(m.key), m.block, day_of(m), _record(m)) for m in mentions)
-        self._archive.for_each("INSERT INTO mentions VALUES (?, ?, ?, ?, ?, NULL, NULL, NULL, ?)", rows)
+        sql = "INSERT INTO mentions (article, local, anchor, block, day, thing, record) VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._archive.for_each(sql, map(_row, mentions))
+        self._mark_things(article_id)
         claims = ((claim_id, article_id) for claim_id in claim_ids)
         self._archive.for_each("INSERT OR REPLACE INTO claim_articles VALUES (?, ?)", claims)
         self.mark("article", article_id)
@@ -176,8 +177,15 @@ def _actor_mention(record: str) -> Mention:
     return _MENTION.validate_json(record)
 
 
-def _record(mention: Mention) -> str:
-    return _MENTION.dump_json(mention, exclude_defaults=True).decode()
+def is_of_a_party(block: str) -> bool:
+    """Such a block is one thing, whose id is the block's name, so it needs no linking."""
+    return block.startswith(f"{ActorKind.PARTY}/")
+
+
+def _row(mention: Mention) -> tuple[object, ...]:
+    thing = mention.block if is_of_a_party(mention.block) else None
+    record = _MENTION.dump_json(mention, exclude_defaults=True).decode()
+    return mention.article, mention.local, anchor(mention.key), mention.block, day_of(mention), thing, record
 
 
 def _prominence(mention: Mention) -> int:
