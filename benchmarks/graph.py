@@ -29,7 +29,7 @@ from kg.records.ledger import Ledger
 DOCUMENT = Path(__file__).parents[1] / "docs/ledger.md"
 ROWS = ("swaps", "figures", "handovers", "agreements", "people")
 TOLERANCE = 0.01
-DRAWS = 5
+DRAWS = 12
 Json = dict[str, Any]
 Verdict = tuple[str, str, str]
 """The row; right, missed or wrong; and what."""

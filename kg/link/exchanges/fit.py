@@ -26,6 +26,7 @@ WEIGHTS = {
     "a week old": 0.8,
     "weeks old": 0.25,
     "months old": -0.8,
+    "a total, months later": -0.6,
     # For a recollection with a time.
     "that month": 1.0,
     "that year": 0.6,
@@ -136,7 +137,7 @@ def _nearness_of_news(newcomer: Swap, happened: Span, reported: Span) -> Feature
     ages = {"overnight": OVERNIGHT, "days old": DAYS, "a week old": WEEK, "weeks old": WEEKS}
     age = next((name for name, most in ages.items() if apart <= most), "months old")
     if apart > WEEKS and newcomer.profile.totals:
-        return {}  # A total stays news long after.
+        return {"a total, months later": 1}
     return {
         age: 1,
         "not yet happened": is_early and apart <= OVERNIGHT,

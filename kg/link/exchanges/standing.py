@@ -107,7 +107,8 @@ def _time(episode: Episode) -> float:
     if episode.timing in (Timing.DAY, Timing.NEWS):
         return 1
     if episode.timing is Timing.ASIDE:
-        return _NO_TIME
+        # Two numbers tell a swap from others nearly as well as a time does.
+        return _TIME_INFERRED if len(largest_by_camp(episode.profile.freed)) == 2 else _NO_TIME
     if episode.timing is Timing.UNDATED:
         return _TIME_INFERRED if any(mention.where.lead for mention in episode.mentions) else _NO_TIME
     return _TIME_INFERRED if all(mention.where.date_inferred for mention in episode.mentions) else 1
