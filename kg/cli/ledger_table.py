@@ -24,7 +24,7 @@ def print_overview(ledgers: list[Json]) -> None:
             cells = (
                 title,
                 f"{direction['by']} to {direction['to']}",
-                *(_figure(direction[name]) for name in FIGURES),
+                *(_figure(direction[name]) + _bodies(direction, name) for name in FIGURES),
                 f"{len(direction['handovers'])}{disputed}",
             )
             table.add_row(*map(_text, cells))
@@ -109,6 +109,10 @@ def _figure(figure: Json | None) -> str:
     if figure is None:
         return "not reported"
     return f"{_count(figure)} (derived)" if figure["derived"] else _count(figure)
+
+
+def _bodies(direction: Json, column: str) -> str:
+    return f"; {_count(direction['bodies'])} bodies" if column == "released" and direction["bodies"] else ""
 
 
 def _support(figure: Json | None) -> str:

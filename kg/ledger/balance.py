@@ -13,9 +13,8 @@ from kg.ledger.ranges import Range
 from kg.ledger.tallies import Tally, tallies
 from kg.ledger.terms import terms
 from kg.ledger.totals import Standing, latest_remainder, latest_total
-from kg.records import ReleaseKind, Status
+from kg.records import ReleaseKind
 from kg.records.ledger import Use
-from kg.records.support import STRONG
 
 
 @dataclass
@@ -41,69 +40,28 @@ class Reckoning:
         return min(map(sources, self.grounds), default=0)
 
 
-def balance(entries: Sequence[Entry], calendar: Calendar) -> "Balance":
-    """One story does not move a figure that three sources agree on. It stands beside it as a dispute."""
-    first = Balance(entries, calendar)
-    challengers = first.lone_challenge()
-    if not challengers:
-        return first
-    rule(entries, Use.SET_ASIDE, "")
-    second = balance([entry for entry in entries if entry not in challengers], calendar)
-    assert second.released is not None
-    rule(challengers, Use.DISPUTED, f"one report alone would change {second.released.count}, which several agree on")
-    second.done += challengers
-    second.released.rivals += tallies([entry for entry in challengers if entry.count])
-    return second
-
-
 class Balance:
     """Works the figures out on construction, leaving a verdict on each entry."""
 
     def __init__(self, entries: Sequence[Entry], calendar: Calendar) -> None:
         self.remainders = [entry for entry in entries if entry.release.kind is ReleaseKind.REMAINING and entry.count]
-        self.done = [entry for entry in entries if _is_a_deed(entry)]
-        pending = [entry for entry in entries if not _is_a_deed(entry) and entry not in self.remainders]
+        self.done = [entry for entry in entries if entry.is_a_deed]
+        pending = [entry for entry in entries if not entry.is_a_deed and entry not in self.remainders]
         self.terms = terms(pending, entries)
         self.proposals = [entry for entry in pending if entry not in self.terms]
         deal = settle(self.terms) if self.terms else None
         self.agreed = Reckoning.stated(deal.leader, deal.rivals) if deal else None
-        self._owed = deal.leader.value if deal else 0
+        self.owed = deal.leader.value if deal else 0
         self.occasions, totals = self._handovers(calendar)
-        self._total = self._stated_total(totals)
+        self.total = self._stated_total(totals)
         self._remainder = latest_remainder(self.remainders)
         self.released = self._released()
         self.remaining = self._remaining()
         self._close()
 
-    def lone_challenge(self) -> list[Entry]:
-        """The entries by which `released` differs from a figure that several agree on, if none has a second source."""
-        agreed_on, released = self._agreed_on(), self.released
-        if agreed_on is None or released is None or released.count == agreed_on.count:
-            return []
-        known = {*self.terms, *(entry for entry in agreed_on.entries if not entry.release.final)}
-        groups = [[entry for entry in group if entry not in known] for group in released.grounds]
-        beyond = [entry for group in groups for entry in group]
-        if max(map(sources, groups)) != 1 or any(entry.entered or entry.relation for entry in beyond):
-            return []
-        # A deal that another source reports leads one to expect more.
-        vouching = sources([*beyond, *self.agreed.entries]) > 1 if self.agreed else False
-        is_expected = vouching and agreed_on.value < released.count.low <= self._owed
-        is_progress = sources(beyond) > 1 and agreed_on.value < self._owed
-        return [] if is_expected or is_progress else beyond
-
-    def _agreed_on(self) -> Tally | None:
-        """The largest total with three sources, else the only handover with so many, if no other has two."""
-        totals = [tally for tally in self._totals if tally.sources >= STRONG]
-        if totals:
-            return max(totals, key=lambda tally: (self._total and tally.count == self._total.count, tally.value))
-        attested = [occasion for occasion in self.occasions if occasion.sources > 1]
-        if len(attested) != 1 or attested[0].sources < STRONG or attested[0].count is None:
-            return None
-        return Tally(attested[0].count, attested[0].count.low, attested[0].entries)
-
     def _handovers(self, calendar: Calendar) -> tuple[list[Occasion], list[Entry]]:
         totals = [entry for entry in self.done if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
-        found = Handovers([entry for entry in self.done if entry not in totals], totals, self._owed, calendar)
+        found = Handovers([entry for entry in self.done if entry not in totals], totals, self.owed, calendar)
         parts = frozenset(entry.value for entry in self.done if entry.release.part)
         has_batches = sum(occasion.size > 1 for occasion in found.occasions) > 1
         for occasion in found.occasions:
@@ -113,37 +71,37 @@ class Balance:
         return found.occasions, [entry for entry in totals if entry.count and not entry.release.part]
 
     def _stated_total(self, entries: Sequence[Entry]) -> Standing | None:
-        self._totals = tallies(entries)
+        totals = tallies(entries)
         usable = []
         for entry in entries:
-            backing = max(tally.sources for tally in self._totals if entry in tally.entries)
+            backing = max(tally.sources for tally in totals if entry in tally.entries)
             as_sure = [each for each in self._up_to(entry.day or entry.published) if sources(each.backers) >= backing]
             batch = max((each.count.low for each in as_sure if each.count), default=0)
             if entry.count and entry.count.below(batch) and not entry.entered:
                 entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")
             else:
                 usable.append(entry)
-        return latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day], self._owed)
+        return latest_total(usable, [occasion.day for occasion in self.occasions if occasion.day], self.owed)
 
     def _released(self) -> Reckoning | None:
         by_remainder = self._agreed_less_remainder()
         if by_remainder and self._remainder:
-            if self._total:
-                rule(self._total.entries, Use.SUPERSEDED, f"an earlier total, replaced by {by_remainder.count}")
+            if self.total:
+                rule(self.total.entries, Use.SUPERSEDED, f"an earlier total, replaced by {by_remainder.count}")
             return self._with_later_handovers(by_remainder, self._up_to(self._remainder.day))
-        if self._total is None:
+        if self.total is None:
             return self._sum_of_handovers()
-        if self._is_behind_the_handovers(self._total):
-            rule(self._total.entries, Use.DISPUTED, "less than the handovers, which have more sources, add up to")
+        if self._is_behind_the_handovers(self.total):
+            rule(self.total.entries, Use.DISPUTED, "less than the handovers, which have more sources, add up to")
             summed = self._sum_of_handovers()
             assert summed is not None
-            summed.rivals.append(self._total.leader)
+            summed.rivals.append(self.total.leader)
             return summed
-        return self._from_the_total(self._total)
+        return self._from_the_total(self.total)
 
     def _agreed_less_remainder(self) -> Reckoning | None:
         """Where that says more than any stated total does."""
-        total, remainder = self._total, self._remainder
+        total, remainder = self.total, self._remainder
         if not self.agreed or not remainder:
             return None
         count = self.agreed.count - remainder.count
@@ -210,7 +168,7 @@ class Balance:
         if remainder:
             is_its_ground = bool(released and remainder.entries in released.grounds)
             since = [occasion for occasion in self.occasions if occasion.is_after(remainder.day)]
-            has_a_newer_total = self._total and not is_its_ground and (self._total.day or 0) > (remainder.day or 0)
+            has_a_newer_total = self.total and not is_its_ground and (self.total.day or 0) > (remainder.day or 0)
             if not since and not has_a_newer_total:
                 return Reckoning.stated(remainder.leader, remainder.rivals)
             if not self.agreed and not has_a_newer_total:
@@ -225,11 +183,11 @@ class Balance:
         return Reckoning(owed - released.count, self.agreed.grounds + released.grounds)
 
     def _close(self) -> None:
-        reports = closing.final_tranche(self.occasions, self._total, self._remainder)
+        reports = closing.final_tranche(self.occasions, self.total, self._remainder)
         if not reports or not self.agreed or not self.agreed.count.exact:
             return
         agreed = self.agreed.count.low
-        by_total = self._total.count.low if self._total else 0
+        by_total = self.total.count.low if self.total else 0
         by_remainder = (self.agreed.count - self._remainder.count).low if self._remainder else 0
         left = closing.left_out(reports, self.occasions, agreed, max(by_total, by_remainder))
         if left.high == 0 and self.released and self.released.count.low >= agreed:
@@ -237,10 +195,6 @@ class Balance:
         grounds = [self.agreed.entries, reports]
         self.released, self.remaining = Reckoning(self.agreed.count - left, grounds), Reckoning(left, grounds)
         closing.count_as_closing(reports, self.occasions, agreed)
-
-
-def _is_a_deed(entry: Entry) -> bool:
-    return entry.release.status is Status.COMPLETED and entry.release.kind is not ReleaseKind.REMAINING
 
 
 def _within(total: Standing, by_then: list[Occasion]) -> list[Occasion]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from kg.ledger.entries import Entry
-from kg.records import ReleaseKind, Status
 
 # News with other numbers, more than this many days later, is no follow-up.
 _FOLLOW_UP = 3
@@ -19,7 +18,7 @@ class Calendar:
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Calendar":
-        batches = [entry for entry in entries if _is_a_batch(entry)]
+        batches = [entry for entry in entries if entry.is_a_batch and not entry.reason]
         stated = {entry.day for entry in batches if entry.day and entry.day_is_stated}
         swaps = _swaps_in_the_news(batches)
         first_days = {sizes: day for day, sizes in sorted(swaps, reverse=True)}.values()
@@ -27,11 +26,6 @@ class Calendar:
         # Among batches, a day that is only inferred is as good as a stated one.
         inferred = {day for day, _ in swaps} if in_batches else set()
         return cls(frozenset(stated | inferred), in_batches)
-
-
-def _is_a_batch(entry: Entry) -> bool:
-    release = entry.release
-    return not entry.reason and release.status is Status.COMPLETED and release.kind is ReleaseKind.GROUP
 
 
 def _swaps_in_the_news(batches: Sequence[Entry]) -> set[tuple[int, tuple[int, ...]]]:

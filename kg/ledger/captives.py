@@ -1,7 +1,7 @@
 """Who is named, and how many are still held."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from kg.ledger.cues import ANYBODY
@@ -9,11 +9,12 @@ from kg.ledger.entries import cite
 from kg.ledger.ranges import Range
 from kg.records import Actor, Links, Mention, Status
 from kg.records.ledger import Captive, Figure, Use
-from kg.records.support import Support
+from kg.records.support import STRONG, Support
 from kg.records.vote import commonest
 
 Holder = TypeVar("Holder")
 State = Literal["held", "proposed", "freed", "left behind"]
+_OUTVOTED = 10
 
 
 def named(
@@ -31,11 +32,15 @@ def named(
         for person in getattr(mention.claim, "named", ()) if holder_of(mention) or mention.captivity else ():
             if person_id := links(mention.article).get(person.key):
                 reports[person_id].append((mention, person))
+    strays = _strays(reports, mentions)
     for person_id, about in sorted(reports.items()):
         holders = Counter(holder for mention, _ in about if (holder := holder_of(mention)))
         if not holders:
             continue
-        states = [(_state(mention, first_handover), mention) for mention, _ in about]
+        told = [mention for mention, _ in about if person_id not in strays or not _is_a_deed(mention)]
+        states = [(_state(mention, first_handover), mention) for mention in told]
+        if not states:
+            continue
         votes = Counter(state for state, _ in states)
         # A report that looks back at a freed captive's time in prison must not outweigh the release.
         order: tuple[State, ...] = ("freed", "left behind", "proposed", "held")
@@ -49,8 +54,20 @@ def named(
         yield holder, Captive(id=person_id.partition("/")[2], name=name, state=state, basis=tuple(basis))
 
 
+def _strays(reports: Mapping[str, Sequence[tuple[Mention, Actor]]], mentions: Sequence[Mention]) -> set[str]:
+    """Where most articles name the same captive as freed, one whom very few name was freed in another swap."""
+    votes = {person: len({each.article for each, _ in about if _is_a_deed(each)}) for person, about in reports.items()}
+    most = max(votes.values(), default=0)
+    articles = {mention.article for mention in mentions if _is_a_deed(mention)}
+    return {person for person in votes if _OUTVOTED * votes[person] <= most} if 2 * most > len(articles) else set()
+
+
+def _is_a_deed(mention: Mention) -> bool:
+    return mention.where.status is Status.COMPLETED
+
+
 def _state(mention: Mention, first_handover: str | None) -> State:
-    if mention.where.status is Status.COMPLETED:
+    if _is_a_deed(mention):
         return "freed"
     if mention.release and mention.release.status is not Status.REFUSED:
         return "proposed"
@@ -69,19 +86,22 @@ def still_held(mentions: Sequence[Mention]) -> Figure | None:
         return mention.where.date or mention.published or "", count.low, -(count.high or 10**9)
 
     counted.sort(key=latest, reverse=True)
-    leading = next(pair for pair in counted if not _of_some_only(*pair, counted))
+    votes = Counter(count for count, _ in {(each, mention.article) for each, mention in counted})
+    # Where several agree on a count, a later one needs a second source.
+    least = 2 if max(votes.values()) >= STRONG else 1
+    attested = [(count, mention) for count, mention in counted if votes[count] >= least]
+    leading = next(pair for pair in attested if not _of_some_only(*pair, attested))
     count = leading[0]
-    backing = {mention.article for each, mention in counted if each == count}
     return Figure(
         min=count.low,
         max=count.high,
         derived=False,
-        sources=len(backing),
-        support=Support.of(len(backing)),
+        sources=votes[count],
+        support=Support.of(votes[count]),
         basis=tuple(
             cite(mention, mention.claim, Use.COUNTED, "the latest count of those still held")
             if latest((each, mention)) == latest(leading)
-            else cite(mention, mention.claim, Use.SUPERSEDED, "an earlier count, or one of some of the captives")
+            else cite(mention, mention.claim, Use.SUPERSEDED, "an earlier or lone count, or of some of the captives")
             for each, mention in counted
         ),
     )

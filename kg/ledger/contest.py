@@ -52,11 +52,11 @@ def _contests(other: Tally, largest: Tally) -> bool:
     if other.value > largest.value or (other.sources >= STRONG and largest.sources == 1):
         return True
     # One voice that gives both numbers means two things by them.
-    if other.voices <= largest.voices or _are_other_people(other, largest) or other.is_abroad:
+    if other.voices <= largest.voices or other.is_abroad:
         return False
     if other.value >= SIMILAR * largest.value:
         return True
-    if other.value < _FRACTION * largest.value or other.voices & largest.voices:
+    if other.value < _FRACTION * largest.value or other.voices & largest.voices or _are_other_people(other, largest):
         return False
     return bool(other.descriptions & largest.descriptions) or other.sources > largest.sources
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from kg.ledger.balance import Balance, Reckoning, balance
+from kg.ledger.balance import Balance, Reckoning
 from kg.ledger.calendar import Calendar
+from kg.ledger.corroboration import balance
 from kg.ledger.entries import Entry, basis, rule, sources
 from kg.ledger.occasions import Occasion
 from kg.ledger.sides import Sides
@@ -31,12 +32,12 @@ def direction(
     barred = [entry for entry in entries if entry.reason]
     living = [entry for entry in entries if not entry.reason and not entry.release.bodies]
     dead = [_as_a_whole(entry) for entry in entries if not entry.reason and entry.release.bodies]
-    bodies = balance(dead, calendar)
+    rule((entry for entry in dead if not entry.is_a_deed), Use.SET_ASIDE, "bodies that are still to be handed over")
+    bodies = balance([entry for entry in dead if entry.is_a_deed], calendar)
     _set_aside_totals_with_the_dead(living, bodies.released.count.low if bodies.released else 0)
     found = balance([entry for entry in living if not entry.reason], calendar)
-    for entry in (*found.proposals, *bodies.proposals):
+    for entry in found.proposals:
         entry.rule(Use.SET_ASIDE, f"{entry.release.status}, which is no handover and no total of the deal")
-    rule([*bodies.terms, *bodies.remainders], Use.SET_ASIDE, "bodies that are still to be handed over")
     rule((entry for entry in (*living, *dead) if not entry.reason), Use.SET_ASIDE, "gives no number")
     barred_deeds = [entry for entry in barred if entry.release.status is Status.COMPLETED]
     barred_terms = [entry for entry in barred if entry.release.status is Status.AGREED]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import fsum
 
 from kg.ledger.ranges import Range
-from kg.records import Claim, Mention, Quantity, Release
+from kg.records import Claim, Mention, Quantity, Release, ReleaseKind, Status
 from kg.records.corrections import Relate
 from kg.records.days import span
 from kg.records.ledger import Citation, Use
@@ -76,6 +76,14 @@ class Entry:
     def news(self) -> bool:
         """It is its article's news, and is not put in some month or year."""
         return self.mention.where.lead and (self.day is not None or not self.mention.where.date)
+
+    @property
+    def is_a_deed(self) -> bool:
+        return self.release.status is Status.COMPLETED and self.release.kind is not ReleaseKind.REMAINING
+
+    @property
+    def is_a_batch(self) -> bool:
+        return self.is_a_deed and self.release.kind is ReleaseKind.GROUP
 
     @property
     def additional(self) -> bool:

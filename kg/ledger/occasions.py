@@ -99,6 +99,7 @@ class Occasion:
         elif named:
             # The same people may be named on another occasion, and others may have gone unnamed.
             self.count, self.may_overlap = Range(named, None), True
+            rule((entry for entry in uncounted if entry.release.named), Use.COUNTED, "names them, and gives no number")
         if is_one_of_several and self.count == Range(1, None):
             self.count = None  # One person's story says nothing of the size of their batch.
 

@@ -11,6 +11,7 @@ from kg.ledger.ranges import Range
 from kg.ledger.tallies import SIMILAR, Tally, tallies
 from kg.records import ReleaseKind, Status
 from kg.records.ledger import Use
+from kg.records.support import STRONG
 
 _RETOLD = 14  # days
 # No loose recollection is this many times the figure that it recalls.
@@ -78,6 +79,12 @@ def latest_remainder(entries: Sequence[Entry]) -> Standing | None:
             rule(reports, Use.SET_ASIDE, "undated, so it cannot be placed among the dated remainders")
             continue
         outcome = settle(reports)
+        is_lone = outcome.leader.sources == 1 and not outcome.leader.entered
+        if standing and standing.leader.sources >= STRONG and is_lone:
+            if not outcome.count.meets(standing.count):
+                outcome.leader.lose_to(standing.leader)
+                standing.rivals.append(outcome.leader)
+            continue
         if standing:
             rule(standing.entries, Use.SUPERSEDED, f"an earlier remainder, replaced by {outcome.count}")
         standing = Standing(outcome.leader, day, outcome.rivals)

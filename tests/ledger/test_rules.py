@@ -354,7 +354,7 @@ def test_one_story_does_not_move_a_figure_that_three_agree_on_but_two_do():
     agreed = [report(name, D1, [swap(), freed(47, on=D1)]) for name in "abc"]
     more = [report(name, D2, [swap(), freed(12, on=D2)]) for name in "xy"]
     ours = direction(*agreed, more[0])
-    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == ((47, 47), [12])
+    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == ((47, 47), [59])
     assert bounds(direction(*agreed, *more).released) == (59, 59)
 
 
@@ -388,6 +388,35 @@ def test_a_loose_figure_on_the_next_day_is_the_same_handover():
 def test_a_total_that_is_yesterdays_sum_does_not_cover_today():
     totals = [report(name, D3, [swap(), total(41, on=D3)]) for name in "ab"]
     assert bounds(direction(DEAL, batch(24, D1), batch(17, D2), batch(12, D3), *totals).released) == (53, 53)
+
+
+@pytest.mark.parametrize(
+    "lone",
+    [total(300_000), total(90), freed(None, final=True), freed(3, status="planned", kind="remaining")],
+    ids=["far beyond", "within the deal", "a final tranche", "a remainder"],
+)
+def test_one_article_does_not_overturn_batches_that_three_agree_on(lone):
+    batches = [
+        report(f"{name}{day}", day, [swap(), freed(count, on=day)])
+        for count, day in ((24, D1), (17, D3))
+        for name in "abc"
+    ]
+    confirmed = report("confirmed", "2024-03-02", [swap("agreed"), freed(100, status="agreed")])
+    ours = direction(DEAL, confirmed, *batches, news(D4, lone))
+    assert (bounds(ours.released), [dispute.sources for dispute in ours.disputes]) == ((41, 41), [1])
+
+
+def test_counts_of_a_like_size_contest_each_other_whatever_they_call_the_captives():
+    ours = on_one_day(
+        [freed(11, captives="rebels")], [freed(9, captives="guerrillas")], [freed(9, captives="fighters")]
+    )
+    assert (bounds(ours.released), [dispute.min for dispute in ours.disputes]) == ((9, 9), [11])
+
+
+def test_a_captive_whom_one_of_many_reports_names_is_not_among_the_freed():
+    ana, ines = (person("Ana Ferrer"),), (person("Ines Roca"),)
+    ours = on_one_day(*[[freed(None, named=ana)]] * 10, [freed(None, named=ana), freed(None, named=ines)])
+    assert [captive.name for captive in ours.captives] == ["Ana Ferrer"]
 
 
 def test_a_batch_far_beyond_the_deal_is_set_aside():

@@ -268,3 +268,38 @@ def test_a_lesser_party_to_a_swap_founds_no_second_one():
     news = swap(recalled=False)
     lesser = swap(parties=(PERU, ELN), recalled=False)
     assert exchanges(report("a", "2024-03-05", [news, freed(47)], news, [lesser, freed(1, PERU, ELN)])) == ["a"]
+
+
+def three(name, day, ours, theirs, **more):
+    return [report(f"{name}{number}", day, [swap(), freed(ours, **more), returned(theirs, **more)]) for number in "123"]
+
+
+@pytest.mark.parametrize(
+    ("day", "counts", "more"),
+    [
+        ("2024-03-09", (100, 100), {}),
+        ("2026-10-19", (95, 95), {}),
+        ("2024-03-09", (200, 45), {"bodies": True}),
+    ],
+    ids=["a like size", "years later", "bodies"],
+)
+def test_news_in_several_articles_is_another_swap(day, counts, more):
+    first = three("a", "2024-03-02", 95, 95, on="2024-03-02")
+    assert exchanges(*first, *three("b", day, *counts, **more)) == ["a1a2a3", "b1b2b3"]
+
+
+def test_news_that_calls_itself_another_swap_is_one():
+    again = report("b", "2024-03-09", [saying(swap(), "in another prisoner swap"), freed(47)])
+    assert exchanges(MARCH, again) == ["a", "b"]
+
+
+def test_a_lone_report_of_two_odd_numbers_is_misdated():
+    misdated = report("b", "2024-03-09", [swap(), freed(87, on="2024-03-09"), returned(63, on="2024-03-09")])
+    assert exchanges(*three("a", "2024-03-02", 87, 63, on="2024-03-02"), misdated) == ["a1a2a3b"]
+
+
+def test_terms_that_were_refused_are_not_those_of_later_swaps():
+    deal = report("a", "2024-04-01", [swap("agreed"), freed(700, status="agreed")])
+    refusal = report("b", "2024-04-10", [swap("refused"), freed(700, status="refused")])
+    later = [report(n, day, [swap(), freed(9, on=day)]) for n, day in (("c", "2024-06-09"), ("d", "2024-08-18"))]
+    assert exchanges(deal, refusal, *later) == ["ab", "c", "d"]

@@ -150,7 +150,7 @@ def test_a_pasted_text_that_cannot_be_read_comes_back_in_its_box(site):
 
 
 def test_a_sentence_that_looks_like_a_release_but_gave_no_claim_is_marked(site):
-    sentence = "Two ELN officials confirmed the release."
+    sentence = "Two ELN officials attended the release."
     response = site.http.post("/read", data={"text": f"{SWAP['text']}\n\n{sentence}"})
     assert html.fromstring(response.text).xpath("//article//*[@class='unread']/text()") == [sentence]
 

@@ -18,10 +18,11 @@ TEXT = "Peru freed 30 men. It kept 4.\n\nOthers wait.\nSo it goes."
 
 def ledger(day, released, agreed=100):
     def figure(count):
-        return None if count is None else Figure(min=count, max=count, derived=False, basis=())
+        stated = {"derived": False, "sources": 1, "support": "thin", "basis": ()}
+        return None if count is None else Figure(min=count, max=count, **stated)
 
     empty = dict.fromkeys(("handovers", "disputes", "proposals", "exceptions", "captives", "set_aside"), ())
-    sides = {"by": "A", "to": "B", "by_id": "a", "to_id": "b", "remaining": None, "held": None}
+    sides = {"by": "A", "to": "B", "by_id": "a", "to_id": "b", "remaining": None, "held": None, "bodies": None}
     direction = Direction(**sides, agreed=figure(agreed), released=figure(released), **empty)
     return Ledger(id="x", label="x", as_of=day, directions=(direction,), objections=(), set_aside=())
 

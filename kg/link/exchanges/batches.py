@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kg.link.exchanges.episodes import Timing
-from kg.link.exchanges.fit import DAYS, MONTH, OVERNIGHT, WEEK
+from kg.link.exchanges.fit import FEW_DAYS, MONTH, OVERNIGHT, WEEK
 from kg.link.exchanges.profiles import Number, largest_by_camp
 from kg.link.exchanges.swaps import Swap, SwapIndex, falls_short, other_groups, votes_needed
 from kg.records.days import gap
@@ -34,7 +34,9 @@ def _are_one(earlier: Swap, later: Swap, *, by_deal: bool) -> bool:
         return True
     if not by_deal or other_groups(earlier, later):
         return False
-    return apart <= _longest_pause(earlier, later, least)
+    # Lone reports must not lead a well attested swap on, step by step, to the next one.
+    attested = earlier.attested_days(2) or ours
+    return gap(attested, theirs) <= _longest_pause(earlier, later, least)
 
 
 def _longest_pause(earlier: Swap, later: Swap, least: int) -> int:
@@ -53,7 +55,7 @@ def _longest_pause(earlier: Swap, later: Swap, least: int) -> int:
         return WEEK
     # One side frees its captives, and the other follows.
     ours, theirs = (each.profile.givers.standing() for each in (earlier, later))
-    return DAYS if keeps_a_count or (least == 1 and not ours & theirs) else 0
+    return FEW_DAYS if keeps_a_count or (least == 1 and not ours & theirs) else 0
 
 
 def _open_terms(earlier: Swap, later: Swap, least: int) -> list[Number]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
+from kg.ledger.cues import ANOTHER_SWAP
 from kg.link.exchanges.episodes import Timing
 from kg.link.exchanges.profiles import are_alike, largest_by_camp, shared_numbers, shared_people
 from kg.link.exchanges.swaps import FEW, Swap, SwapIndex, other_groups, votes_needed
 from kg.records.days import Span, gap
 
 # All in days.
-OVERNIGHT, DAYS, WEEK, WEEKS, MONTH, YEAR = 1, 3, 7, 21, 31, 366
+OVERNIGHT, FEW_DAYS, WEEK, FEW_WEEKS, MONTH, YEAR = 1, 3, 7, 21, 31, 366
 
 # Chosen on the half of the worked answers that is for tuning.
 WEIGHTS = {
@@ -23,9 +24,12 @@ WEIGHTS = {
     "overnight": 3.0,
     "not yet happened": -2.0,
     "days old": 1.1,
-    "a week old": 0.8,
+    "a week old": 0.7,
     "weeks old": 0.25,
-    "months old": -0.8,
+    "months old": -1.0,
+    "years old": -1.8,
+    "called another swap": -1.5,
+    "news in several articles": -1.2,
     "a total, months later": -0.6,
     # For a recollection with a time.
     "that month": 1.0,
@@ -37,9 +41,11 @@ WEIGHTS = {
     "the article's own news": 1.0,
     "the sentence before": 0.9,
     "just happened": 0.5,
-    "a bare remark on a famous swap": 0.45,
+    "a bare remark": 0.45,
 }
 _ENOUGH = 0.5
+# Further off than this, a swap must share a number or a name to fit.
+_REACH = {Timing.DAY: OVERNIGHT, Timing.NEWS: FEW_WEEKS, Timing.PERIOD: 2 * MONTH}
 _FAMOUS = 5  # articles
 _FAR_LARGER, _FRACTION = 50, 10
 # Where no more were freed, reports name them all.
@@ -50,9 +56,10 @@ Features = Mapping[str, float]
 def best(newcomer: Swap, index: SwapIndex) -> Swap | None:
     """The swap that it fits best, if any fits well enough. A tie goes to the one that was founded first."""
     first = newcomer.episodes[0]
+    days, reach = newcomer.happened or first.published, _REACH.get(newcomer.timing, YEAR)
     candidates = [
-        *index.near(first.days or first.published, YEAR),
-        *index.alike(newcomer),
+        *index.near(days, reach),
+        *index.alike(newcomer, by_number=newcomer.timing is not Timing.DAY or len(newcomer.witnesses) == 1),
         *filter(None, (index.home_of(first.news), index.home_of(first.follows))),
     ]
     possible = [swap for swap in dict.fromkeys(candidates) if _had_begun(swap, newcomer)]
@@ -89,10 +96,11 @@ def _likeness(swap: Swap, newcomer: Swap) -> Features:
     if new.size > FEW and not shared_numbers(known.freed, new.freed):
         people = 0
     in_batches = _is_in_batches(swap, least=2 if swap.is_established else 1)
+    # Swaps on two stated days may well be of the same size, but hardly of two odd sizes.
+    is_a_lone_echo = numbers > 2 and swap.is_established and len(newcomer.witnesses) == 1
     scale = max(known.size, *largest_by_camp(known.owed.standing()).values(), 0)
     return {
-        # Swaps on two stated days may well be of the same size, but nobody is freed twice.
-        "numbers": numbers if newcomer.timing is not Timing.DAY else 0,
+        "numbers": numbers if newcomer.timing is not Timing.DAY or is_a_lone_echo else 0,
         "people": people,
         "other numbers": 0 if in_batches else _directions_at_odds(swap, newcomer, least),
         "other people": bool(are_all_named and known.people_freed and new.people_freed and not people),
@@ -108,16 +116,20 @@ def _is_in_batches(swap: Swap, least: int) -> bool:
     return is_spread or bool(swap.profile.counting_on.attested(least) or swap.still_owed(least))
 
 
-def _directions_at_odds(swap: Swap, newcomer: Swap, least: int) -> int:
-    """For how many of the sides both give numbers, and none alike. A far smaller one may be of some of the people."""
+def _directions_at_odds(swap: Swap, newcomer: Swap, least: int) -> float:
+    """For how many of the sides both give numbers that differ. Numbers that are alike count half."""
     ours, theirs = swap.profile.freed.attested(least), newcomer.profile.freed.attested(least)
     known, new = largest_by_camp(ours), largest_by_camp(theirs)
     if swap.profile.people_freed and swap.profile.size <= FEW:
         known = {camp: _HANDFUL for camp in swap.profile.givers if new.get(camp, 0) > _HANDFUL} | known
-    numbers = [count for _, count in swap.profile.numbers.attested(least)]
-    alike = {giver for giver, count in theirs if any(are_alike(count, other) for other in numbers)}
-    is_dated = newcomer.timing is Timing.DAY
-    return sum(is_dated or _FRACTION * new[camp] >= known[camp] for camp in (known.keys() & new.keys()) - alike)
+    numbers = {count for _, count in swap.profile.numbers.attested(least)}
+    at_odds = 0.0
+    for camp in known.keys() & new.keys():
+        counts = {count for giver, count in theirs if giver == camp}
+        is_a_part = len(new) == 1 and newcomer.timing is not Timing.DAY and _FRACTION * new[camp] < known[camp]
+        if not counts & numbers and not is_a_part:
+            at_odds += 0.5 if any(are_alike(count, other) for count in counts for other in numbers) else 1
+    return at_odds
 
 
 def _nearness(swap: Swap, newcomer: Swap, index: SwapIndex) -> Features:
@@ -133,23 +145,27 @@ def _nearness(swap: Swap, newcomer: Swap, index: SwapIndex) -> Features:
 
 
 def _nearness_of_news(newcomer: Swap, happened: Span, reported: Span) -> Features:
-    apart, is_early = gap(happened, reported), reported[1] < happened[0]
-    ages = {"overnight": OVERNIGHT, "days old": DAYS, "a week old": WEEK, "weeks old": WEEKS}
-    age = next((name for name, most in ages.items() if apart <= most), "months old")
-    if apart > WEEKS and newcomer.profile.totals:
+    apart = gap(happened, reported)
+    if apart <= OVERNIGHT:
+        return {"overnight": 1, "not yet happened": reported[1] < happened[0]}
+    if apart > FEW_WEEKS and newcomer.profile.totals:
         return {"a total, months later": 1}
+    ages = {"days old": FEW_DAYS, "a week old": WEEK, "weeks old": FEW_WEEKS, "months old": YEAR}
+    deeds = (mention for mention in newcomer.episodes[0].mentions if mention.event or mention.release)
+    batches = set(newcomer.profile.freed) - set(newcomer.profile.totals)
     return {
-        age: 1,
-        "not yet happened": is_early and apart <= OVERNIGHT,
-        "a bare remark on a famous swap": apart <= WEEKS and _is_bare(newcomer),
+        next((name for name, most in ages.items() if apart <= most), "years old"): 1,
+        "a bare remark": apart <= FEW_WEEKS and _is_bare(newcomer),
+        "called another swap": any(ANOTHER_SWAP.search(each.claim.evidence.text) for each in deeds) and bool(batches),
+        "news in several articles": apart > FEW_DAYS and newcomer.is_established and bool(batches),
     }
 
 
 def _nearness_of_a_time(swap: Swap, happened: Span, newcomer: Swap, then: Span) -> Features:
     apart = gap(happened, then)
-    if apart <= (OVERNIGHT if newcomer.timing is Timing.DAY else DAYS):
+    if apart <= (OVERNIGHT if newcomer.timing is Timing.DAY else FEW_DAYS):
         return {"that month" if then[1] - then[0] <= MONTH or then == happened else "that year": 1}
-    is_its_total = apart <= WEEKS and newcomer.profile.totals and swap.profile.counting_on
+    is_its_total = apart <= FEW_WEEKS and newcomer.profile.totals and swap.profile.counting_on
     if newcomer.timing is Timing.PERIOD and (is_its_total or (apart <= 2 * MONTH and _has_room(swap, newcomer))):
         return {"under its deal": 1}
     is_inferred = all(mention.where.date_inferred for mention in newcomer.episodes[0].mentions)
@@ -165,7 +181,7 @@ def _nearness_of_a_remark(swap: Swap, newcomer: Swap, index: SwapIndex) -> Featu
         "the article's own news": is_its_news,
         "the sentence before": index.home_of(remark.follows) is swap,
         "just happened": age <= WEEK and not is_its_news,
-        "a bare remark on a famous swap": is_famous and age > WEEK and _is_bare(newcomer),
+        "a bare remark": is_famous and age > WEEK and _is_bare(newcomer),
     }
 
 

@@ -84,7 +84,7 @@ def _add_news(news: Swap, index: SwapIndex) -> None:
     apart = gap(home.happened, news.happened)
     has_new_numbers = bool(set(news.profile.freed) - set(news.profile.totals) - set(home.profile.freed))
     is_better_attested = news.is_established and not home.is_established
-    is_a_follow_up = apart > fit.DAYS or (apart > 0 and not has_new_numbers)
+    is_a_follow_up = apart > fit.FEW_DAYS or (apart > 0 and not has_new_numbers)
     index.add(news, home, retold=is_a_follow_up and not is_better_attested)
 
 

@@ -79,8 +79,10 @@ class Profile:
     def of(cls, mentions: Iterable[Mention], surnames: Set[str]) -> "Profile":
         profile = cls()
         told = [mention for mention in mentions if not mention.captivity]
+        # The dead tell a swap from others only where no living are counted.
+        living = any(each.release and each.release.quantity and not each.release.bodies for each in told)
         for mention in told:
-            profile._note(mention)
+            profile._note(mention, with_bodies=not living)
         for mention in told:
             people = profile.people_freed if mention.where.status is Status.COMPLETED else profile.people_sought
             for surname in _captives_of(mention, told, surnames):
@@ -95,21 +97,21 @@ class Profile:
     def size(self) -> int:
         return max((count for _, count in self.freed.standing()), default=0)
 
-    def _note(self, mention: Mention) -> None:
+    def _note(self, mention: Mention, *, with_bodies: bool) -> None:
         for party in mention.event.parties if mention.event else ():
             if party.name not in mention.where.camps:
                 self.groups.add(party.name, mention.article)
         if mention.release and mention.release.kind is not ReleaseKind.RATE:
-            self._note_release(mention, mention.release)
+            self._note_release(mention, mention.release, is_counted=with_bodies or not mention.release.bodies)
 
-    def _note_release(self, mention: Mention, release: Release) -> None:
+    def _note_release(self, mention: Mention, release: Release, *, is_counted: bool) -> None:
         article, giver = mention.article, mention.where.giver
         is_done = release.status is Status.COMPLETED
         if is_done and giver:
             self.givers.add(giver, article)
         if release.kind is not ReleaseKind.GROUP or release.final:
             self.counting_on.add(True, article)
-        if not release.quantity or not release.quantity.value or release.bodies:
+        if not release.quantity or not release.quantity.value or not is_counted:
             return
         number = giver, release.quantity.value
         direction_is_a_guess = release.by_inferred and release.to_inferred

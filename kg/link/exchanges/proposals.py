@@ -1,13 +1,14 @@
 """Places what was offered, demanded or agreed: under the swap that it led to, or under an open proposal."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from kg.link.exchanges.batches import DEAL_LAPSES
 from kg.link.exchanges.episodes import Episode
-from kg.link.exchanges.fit import DAYS, MONTH, OVERNIGHT, WEEK, WEEKS, YEAR
+from kg.link.exchanges.fit import FEW_DAYS, FEW_WEEKS, MONTH, OVERNIGHT, WEEK, YEAR
 from kg.link.exchanges.profiles import largest_by_camp, shared_numbers, shared_people
 from kg.link.exchanges.swaps import FEW, Swap, SwapIndex, other_groups
+from kg.records import Status
 from kg.records.days import Span, gap
 
 # Days after which the next swap is no longer the outcome of a proposal that shares nothing with it.
@@ -18,7 +19,8 @@ _SAME_PEOPLE = 0.5
 def join(proposals: Sequence[Episode], index: SwapIndex) -> list[Episode]:
     """Gives back those that led to no swap."""
     # All are matched before any joins, so that one misplaced proposal cannot draw others after it.
-    matched = [(episode, _outcome(episode, index)) for episode in proposals]
+    refusals = sorted(episode.days[0] for episode in proposals if episode.days and _is_a_refusal(episode))
+    matched = [(episode, _outcome(episode, index, refusals)) for episode in proposals]
     for episode, swap in matched:
         if swap:
             index.add(Swap.of(episode), swap)
@@ -44,7 +46,11 @@ def still_open(proposals: Sequence[Episode], swaps: Sequence[Swap]) -> list[Swap
     return found
 
 
-def _outcome(episode: Episode, index: SwapIndex) -> Swap | None:
+def _is_a_refusal(episode: Episode) -> bool:
+    return any(mention.where.lead and mention.where.status is Status.REFUSED for mention in episode.mentions)
+
+
+def _outcome(episode: Episode, index: SwapIndex, refusals: Sequence[int]) -> Swap | None:
     own_news = index.home_of(episode.news)
     if own_news:
         return own_news
@@ -55,7 +61,13 @@ def _outcome(episode: Episode, index: SwapIndex) -> Swap | None:
         nearby = index.near(episode.days, YEAR)
         scores = {swap: _score(swap, swap.happened, proposal, episode.days) for swap in nearby if swap.happened}
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] else None
+    if best is None or not scores[best]:
+        return None
+    # Terms that were refused since are not those of whichever swap comes next.
+    if scores[best] < 1 and episode.days and best.happened and proposal.profile.numbers:
+        refused = bisect_left(refusals, best.happened[0] - WEEK) - bisect_left(refusals, episode.days[0])
+        return None if refused > 0 else best
+    return best
 
 
 def _likeness(swap: Swap, proposal: Swap) -> float:
@@ -79,14 +91,14 @@ def _score(swap: Swap, happened: Span, proposal: Swap, today: Span) -> float:
         return 3 + likeness + nearness
     if likeness and apart <= YEAR:
         return 1 + likeness + nearness
-    if proposal.profile.people_sought and apart > WEEKS:
+    if proposal.profile.people_sought and apart > FEW_WEEKS:
         return 0
     return nearness if apart <= (DEAL_LAPSES if proposal.profile.owed else _LEAD_UP) else 0
 
 
 def _under_way(swap: Swap, proposal: Swap, apart: int, likeness: float) -> float:
     in_batches = bool(swap.still_owed() or swap.profile.counting_on)
-    if apart <= DAYS:
+    if apart <= FEW_DAYS:
         has_other_terms = proposal.profile.owed and not likeness and not in_batches
         return 0.5 if has_other_terms else 3 + likeness
     goes_on = (likeness and apart <= (DEAL_LAPSES if in_batches else WEEK)) or (

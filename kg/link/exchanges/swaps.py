@@ -8,7 +8,7 @@ from kg.link.exchanges.episodes import Episode, Timing
 from kg.link.exchanges.profiles import Profile, Votes, largest_by_camp
 from kg.link.postings import Postings
 from kg.records import Mention
-from kg.records.days import Span, stretches
+from kg.records.days import Span, gap, stretches
 from kg.records.support import STRONG
 
 # A swap of more people than this is not about any one of them.
@@ -79,12 +79,15 @@ class SwapIndex:
             self.add(swap)
 
     def near(self, days: Span | None, reach: int) -> list[Swap]:
-        """All that happened within `reach` of these days, and perhaps some more."""
-        return self._under(stretches(days, reach)) if days else []
+        """All that happened within `reach` of these days."""
+        if days is None:
+            return []
+        filed = self._under(stretches(days, reach))
+        return [swap for swap in filed if swap.happened and gap(swap.happened, days) <= reach]
 
-    def alike(self, newcomer: Swap) -> list[Swap]:
-        """All that share a number or a name with it."""
-        return self._under(_keys(newcomer.profile))
+    def alike(self, newcomer: Swap, *, by_number: bool = True) -> list[Swap]:
+        """All that share a name with it, or a number."""
+        return self._under(key for key in _keys(newcomer.profile) if by_number or isinstance(key, str))
 
     def add(self, newcomer: Swap, home: Swap | None = None, *, retold: bool = False) -> None:
         if home:
