@@ -1,7 +1,7 @@
 """What agreements and talks have in common: their sides, their date and their ties."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import combinations, product
 
 from kg.link.parties import Parties
@@ -19,6 +19,10 @@ FURTHEST_FIRST = [
 ]
 # Somebody is a party if they are named at least this share as often as the party that is named most.
 _PARTY_SHARE = 0.25
+# One article's word for a venue or a mediator is enough only among this many articles.
+_FEW_ARTICLES = 4
+# However many give it, it needs this share of the articles that give the leading one.
+_STRAY_SHARE = 0.15
 
 
 def camps_of(event: Event, parties: Parties) -> list[str]:
@@ -68,7 +72,9 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
     usual = commonest(_sides_label(event) for event in events)
     parties = _voted_parties(mentions, links, usual)
     related = [(*tie, each.article) for each in mentions for tie in related_ties(each, links(each.article))]
-    mediators = _not_outvoted((other, article) for tie, other, article in related if tie is Tie.MEDIATOR)
+    mediating = [(other, article) for tie, other, article in related if tie is Tie.MEDIATOR]
+    vouched = {mediator for mediator, _ in mediating} if _are_few(mentions) else set()
+    mediators = _not_outvoted(mediating, vouched, _STRAY_SHARE)
     ties: set[tuple[Tie, str]] = {(tie, other) for tie, other, _ in related if tie is not Tie.MEDIATOR}
     ties |= {(Tie.MEDIATOR, mediator) for mediator in mediators - parties}
     ties |= {(Tie.PARTY, party) for party in parties}
@@ -77,9 +83,13 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
         kind=events[0].kind,
         label=usual or "",
         ties=tuple(sorted(ties)),
-        status=min((event.status for event in events), key=FURTHEST_FIRST.index),
-        venues=voted_venues(mentions),
+        status=furthest_status(mentions),
+        venues=voted_venues(mentions, mentions, _STRAY_SHARE),
     )
+
+
+def furthest_status(mentions: Sequence[Mention]) -> Status:
+    return min((event_of(mention).status for mention in mentions), key=FURTHEST_FIRST.index)
 
 
 def _sides_label(event: Event) -> str:
@@ -100,16 +110,22 @@ def _voted_parties(mentions: Sequence[Mention], links: Callable[[str], Links], l
     return in_label | {party for party, count in votes.items() if count >= least}
 
 
-def voted_venues(mentions: Sequence[Mention]) -> tuple[str, ...]:
+def voted_venues(mentions: Sequence[Mention], vouching: Sequence[Mention], share: float) -> tuple[str, ...]:
+    """Among few articles, a venue in one of the `vouching` mentions needs no second."""
     given = ((event_of(mention).venue, mention.article) for mention in mentions)
-    return tuple(sorted(_not_outvoted((venue, article) for venue, article in given if venue)))
+    vouched = {event_of(mention).venue for mention in vouching} if _are_few(mentions) else set()
+    return tuple(sorted(_not_outvoted(((venue, article) for venue, article in given if venue), vouched, share)))
 
 
-def _not_outvoted(given: Iterable[tuple[str, str]]) -> set[str]:
-    """Takes values with their articles. One article's word stands, unless another value has many."""
+def _are_few(mentions: Sequence[Mention]) -> bool:
+    return len({mention.article for mention in mentions}) <= _FEW_ARTICLES
+
+
+def _not_outvoted(given: Iterable[tuple[str, str]], vouched: Container[str | None], share: float) -> set[str]:
+    """Takes values with their articles. Each needs `share` of the leader's, and a second article unless vouched for."""
     votes = Counter(value for value, _ in set(given))
-    least = min(2, _PARTY_SHARE * max(votes.values(), default=0))
-    return {value for value, count in votes.items() if count >= least}
+    least = share * max(votes.values(), default=0)
+    return {value for value, count in votes.items() if count >= least and (count > 1 or value in vouched)}
 
 
 def dated_label(name: str, value: str | None, mentions: Sequence[Mention]) -> str:

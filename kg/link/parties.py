@@ -1,5 +1,6 @@
 """The known parties with the user's additions, and the camp in which each fights."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -57,6 +58,24 @@ class Parties:
         """The known party with this id, label or alias."""
         known = self.known.get(name.removeprefix("party/")) or self._by_name.get(slug(name))
         return Actor(ActorKind.PARTY, known.label, known.id) if known else None
+
+    def named_in(self, sentence: str) -> list[Actor]:
+        """The known parties that the sentence names, also by an adjective or a seat of government."""
+        found = {self._by_wording[wording] for wording in self._wordings.findall(sentence)}
+        return [Actor(ActorKind.PARTY, self.known[name].label, name) for name in sorted(found)]
+
+    @cached_property
+    def _by_wording(self) -> dict[str, str]:
+        return {
+            wording: party.id
+            for party in self.known.values()
+            for wording in (*party.seats, *party.people, *party.adjectives, *party.aliases, party.label)
+        }
+
+    @cached_property
+    def _wordings(self) -> re.Pattern[str]:
+        longest_first = sorted(self._by_wording, key=len, reverse=True)
+        return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     @cached_property
     def _by_name(self) -> dict[str, KnownParty]:

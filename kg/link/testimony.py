@@ -6,14 +6,14 @@ from itertools import combinations
 
 from kg.link.corrections.groups import Group
 from kg.link.parties import Parties
-from kg.records import Event, Mention
+from kg.records import Actor, Event, Mention
 
 ENOUGH = 0.5
 """The support that a thing, or its date, needs in order to stand."""
 _INFERRED_SIDES = 0.85
 _UNLISTED_SIDE = 0.8
 _NO_ADVERSARIES = 0.7
-_ONE_CAMP = 0.45
+_ONE_CAMP = _BROKERS = 0.45
 # Two articles that share a sentence of this length did not write it apart.
 _LONG_SENTENCE = 120
 
@@ -29,15 +29,30 @@ def weight(event: Event, parties: Parties) -> float:
     """The chance that there was such an event between these sides."""
     if event.confidence is None:
         return 1
-    return event.confidence * _plausibility(event, parties) * (_INFERRED_SIDES if event.inferred else 1)
+    if _has_adversaries(event.parties, parties):
+        return event.confidence * (_INFERRED_SIDES if event.inferred else 1)
+    named = parties.named_in(event.evidence.text)
+    is_inferred = event.inferred or not _names_the_sides(event, named)
+    return event.confidence * _plausibility(event, named, parties) * (_INFERRED_SIDES if is_inferred else 1)
 
 
-def _plausibility(event: Event, parties: Parties) -> float:
+def _has_adversaries(among: Sequence[Actor], parties: Parties) -> bool:
+    return any(parties.enmity(*pair) for pair in combinations(among, 2))
+
+
+def _names_the_sides(event: Event, named: Sequence[Actor]) -> bool:
+    names = {party.name for party in named}
+    return all(side.name in names or side.label in event.evidence.text for side in event.parties)
+
+
+def _plausibility(event: Event, named: Sequence[Actor], parties: Parties) -> float:
     """Allies and mediators are often misread as the sides. But any two states may bargain over a captive."""
-    if any(parties.enmity(*pair) for pair in combinations(event.parties, 2)):
-        return 1
-    if len(set(map(parties.camp, event.parties))) == 1:
+    camps = set(map(parties.camp, event.parties))
+    if len(camps) == 1:
         return _ONE_CAMP
+    others = [party for party in named if parties.camp(party) not in camps]
+    if _has_adversaries(others, parties):
+        return _BROKERS
     if event.topic == "prisoner" or any(party.name not in parties.known for party in event.parties):
         return _UNLISTED_SIDE
     return _NO_ADVERSARIES

@@ -259,3 +259,109 @@ def test_nothing_points_at_what_is_too_weak_until_a_second_source_bears_it_out(t
         put(other, second, first)
         assert b"pl:Agreement" in turtle(one)
         assert turtle(one) == turtle(other)
+
+
+def recalled(name, published, sentence="The truce was flawed", **more):
+    return read(name, published, sentence, recalled=True, **more)
+
+
+def test_a_deal_of_last_week_is_not_the_one_of_next_week():
+    last_week = read("b", "2023-06-13", "A truce was signed last week", "2023-06", "last week")
+    later = [signed(name, "2023-06-26", "2023-06-25", "Sunday") for name in "cd"]
+    assert grouped("agreement", signed("a"), last_week, *later) == ["ab", "cd"]
+
+
+def test_a_deal_that_was_hardly_reported_is_not_meant_years_later():
+    old = signed("a", "2011-06-10", "2011-06-09")
+    assert grouped("agreement", old, recalled("r", "2023-06-10")) == ["a"]
+    assert unplaced(old, recalled("r", "2023-06-10")).keys() == {"r"}
+
+
+def test_a_recollection_needs_one_deal_that_is_far_the_best_known():
+    first, second = [signed(name, "2011-06-10", "2011-06-09") for name in "abc"], [*map(signed, "def")]
+    assert grouped("agreement", *first, recalled("r", "2026-01-10")) == ["abcr"]
+    assert grouped("agreement", *first, *second, recalled("r", "2026-01-10")) == ["abc", "def"]
+    assert grouped("agreement", *first, *second, recalled("r", None)) == ["abc", "def"]
+
+
+def test_a_deal_on_another_topic_does_not_join_the_last_one():
+    assert grouped("agreement", *map(signed, "abc"), recalled("r", "2023-12-01", topic="prisoner")) == ["abc", "r"]
+
+
+def test_unsure_news_of_a_fresh_deal_does_not_join_the_last_one():
+    fresh = signed("n", "2023-12-02", "2023-12-01", confidence=0.55, inferred=True)
+    assert grouped("agreement", *map(signed, "abc"), fresh) == ["abc"]
+
+
+def test_a_year_from_another_sentence_does_not_make_the_new_deal_the_old_one():
+    old = signed("a", on="2011", wording="2011")
+    borrowed = read("b", "2023-06-12", "Ines Ferrer gave no details of the truce", "2011", "2011")
+    assert grouped("agreement", old, borrowed) == ["ab"]
+    assert grouped("agreement", old, borrowed, signed("c")) == ["a", "c"]
+
+
+def test_a_refused_proposal_is_not_the_deal_that_came_later():
+    refused = read("r", "2023-05-20", "Ines Ferrer turned down a truce", status="refused", stage=Stage.SOUGHT)
+    assert grouped("agreement", signed("a"), refused) == ["a", "r"]
+
+
+def test_an_open_proposal_holds_no_deal_that_was_reached():
+    sought = [deal(name, "2023-06-10", "sought") for name in "ab"]
+    assert grouped("agreement", *sought, recalled("r", "2023-06-11")) == ["ab"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "stands"),
+    [
+        ("Cuba and Peru sealed a truce", True),
+        ("Cuba and Peru sealed a truce between Colombia and the ELN", False),
+        ("Ines Ferrer says that Cuba sealed a truce", False),
+    ],
+)
+def test_sides_that_are_no_opponents_need_the_support_of_their_sentence(sentence, stands):
+    assert bool(things("agreement", read("a", "2023-06-10", sentence, parties=(CUBA, PERU), confidence=0.8))) is stands
+
+
+def test_rounds_with_different_numbers_are_two_within_a_week():
+    first = met("a", "2023-03-02", "2023-03-01", "Wednesday", "The first round of talks was held on {}")
+    second = met("b", "2023-03-05", "2023-03-04", "Saturday", "The second round of talks was held on {}")
+    undated = read("c", "2023-03-04", "The first round of talks was tense", kind="talks")
+    assert grouped("talks", first, second, undated) == ["ac", "b"]
+
+
+def test_talks_of_this_week_are_not_those_of_the_start_of_the_month():
+    early = met("a", "2023-03-02", "2023-03-01", "Wednesday")
+    late = [met(name, "2023-03-24", "2023-03", "this week", "Talks were held {}") for name in "bc"]
+    assert grouped("talks", early, *late) == ["a", "bc"]
+    assert grouped("talks", early, late[0]) == ["a"]
+
+
+def test_a_month_with_two_rounds_means_neither():
+    rounds = met("a", "2023-03-02", "2023-03-01", "Wednesday"), met("b", "2023-03-23", "2023-03-22", "Wednesday")
+    vague = met("c", "2023-08-01", "2023-03", "March", "Talks were held in {}")
+    assert unplaced(*rounds, vague) == {"c": {"its date does not show which round is meant"}}
+
+
+def test_a_date_from_another_sentence_holds_only_while_the_round_is_news():
+    dated = met("a", "2023-03-02", "2023-03-01", "Wednesday")
+    later = met("b", "2023-05-01", "2023-03-01", "1 March", "Ines Ferrer still hopes for talks")
+    assert labels("talks", dated, later) == ["talks", "talks, 2023-03-01"]
+
+
+def test_talks_that_were_due_last_month_are_not_of_next_year():
+    overdue = met("a", "2023-03-20", "2024-02", "February", "Talks were due to begin in {}", status="planned")
+    assert labels("talks", overdue) == ["talks"]
+
+
+def test_a_general_mention_does_not_show_that_a_planned_round_was_held():
+    planned = met("a", "2023-02-27", "2023-03-01", "Wednesday", "Talks will begin on {}", status="planned")
+    ((thing, _),) = things("talks", planned, read("b", "2023-02-28", "Talks have dragged on", kind="talks"))
+    assert thing.status == "planned"
+
+
+def test_among_many_articles_one_gives_no_mediator_or_venue():
+    general = [read(name, "2023-03-02", "Talks go on", kind="talks") for name in "abcd"]
+    stray = read("s", "2023-03-02", "Peru once hosted talks", kind="talks", venue="Lima", mediators=(PERU,))
+    ((thing, _),) = things("talks", *general, stray)
+    assert thing.venues == ()
+    assert Tie.MEDIATOR not in dict(thing.ties)

@@ -13,12 +13,12 @@ from kg.records import Stage
 from kg.records.days import Span, gap, stretches
 
 # Days between a signing and its entry into force, or the last news of it.
-_SAME_SIGNING = 5
+SAME_SIGNING = 5
 _MONTH = 31
 # A lone source is outvoted if this many articles of the following days say that the agreement is still sought.
 _DOUBTERS, _DOUBT_DAYS = 5, 14
 # Of the reports of an agreement, about this share give it the date of some event in its first weeks.
-_STRAY_DATES, _FIRST_WEEKS = 0.04, 45
+_STRAY_DATES, FIRST_WEEKS = 0.04, 45
 # It needs this share of the support of one with its name or, if its date has no year, with that date in another year.
 _LOOKALIKE = 0.25
 # Dates that are each likely to be of something else count only once they add up to this.
@@ -105,7 +105,7 @@ def _gathered(reports: Sequence[Report]) -> _Calendar:
     calendar = _Calendar()
     for days in sorted(by_date, key=surest_first):
         for report in by_date[days]:
-            nearby = calendar.near(days, _SAME_SIGNING)
+            nearby = calendar.near(days, SAME_SIGNING)
             fitting = [each for each in nearby if _fits(each, days, report.topic)] or [calendar.add(Signing(days))]
             max(fitting, key=lambda each: (each.has_topic(report.topic), len(each.articles))).add(report)
     return calendar
@@ -114,7 +114,7 @@ def _gathered(reports: Sequence[Report]) -> _Calendar:
 def _bars(signing: Signing, calendar: _Calendar, by_name: Mapping[str, Signing]) -> Iterator[float]:
     """The support that it needs: the more an agreement is reported, the more often it is misdated."""
     yield testimony.ENOUGH
-    for other in calendar.near(signing.days, _FIRST_WEEKS):
+    for other in calendar.near(signing.days, FIRST_WEEKS):
         if other.days[1] < signing.days[0]:
             yield testimony.ENOUGH + _STRAY_DATES * other.support
     yield from (_LOOKALIKE * by_name[name].support for name in signing.names)
@@ -126,7 +126,7 @@ def _bars(signing: Signing, calendar: _Calendar, by_name: Mapping[str, Signing])
 def _fits(signing: Signing, days: Span, topic: str | None) -> bool:
     """One deal is called a truce, a peace deal and a deal on captives. Only a bare year is too little to say so."""
     if days[1] - days[0] <= _MONTH:
-        return gap(signing.days, days) <= _SAME_SIGNING
+        return gap(signing.days, days) <= SAME_SIGNING
     return gap(signing.days, days) == 0 and (topic != "prisoner" or signing.has_topic(topic))
 
 
