@@ -147,11 +147,11 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
     if when is None:
         return replace(thing, label=f"{thing.label} talks")
     # The other reports of those days may name the place of the last round, or of the next.
-    dating_it = [mention for mention in mentions if _gives_a_date(mention)]
-    venues = events.voted_venues(mentions, dating_it, _VENUE_SHARE)
+    dated = [mention for mention in mentions if _round_date(mention)]
+    venues = events.voted_venues(mentions, dated, _VENUE_SHARE)
     # That talks go on does not show that a planned round was held.
     sure = (mention for mention in mentions if testimony.is_beyond_doubt(event_of(mention)))
-    status = events.furthest_status([*dating_it, *sure])
+    status = events.furthest_status([*filter(_gives_a_date, dated), *sure])
     return replace(thing, label=f"{thing.label} talks, {when.value}", when=when, venues=venues, status=status)
 
 

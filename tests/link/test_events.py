@@ -365,3 +365,10 @@ def test_among_many_articles_one_gives_no_mediator_or_venue():
     ((thing, _),) = things("talks", *general, stray)
     assert thing.venues == ()
     assert Tie.MEDIATOR not in dict(thing.ties)
+
+
+def test_a_venue_may_follow_the_sentence_that_dates_the_round():
+    dated = met("a", "2023-03-02", "2023-03-01", "Wednesday")
+    placed = met("b", "2023-03-02", "2023-03-01", "Wednesday", "The talks are in Havana", venue="Havana")
+    ((thing, _),) = things("talks", dated, placed)
+    assert thing.venues == ("Havana",)
