@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from kg.ledger import captives, reprints, screening
-from kg.ledger.calendar import Calendar
 from kg.ledger.direction import direction
 from kg.ledger.entries import ENTERED, basis, cite
+from kg.ledger.handovers.calendar import Calendar
 from kg.ledger.sides import Side, Sides
 from kg.records import Links, Mention
 from kg.records.corrections import Relate

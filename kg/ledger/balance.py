@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kg.ledger import closing
-from kg.ledger.calendar import Calendar
+from kg.ledger import closing, handovers
 from kg.ledger.contest import settle
 from kg.ledger.entries import Entry, rule, sources
-from kg.ledger.handovers import Handovers
-from kg.ledger.occasions import Occasion, add_up, surely_freed
+from kg.ledger.handovers.calendar import Calendar
+from kg.ledger.handovers.occasions import Occasion, add_up, surely_freed
+from kg.ledger.handovers.scale import Scale
 from kg.ledger.ranges import Range
 from kg.ledger.tallies import Tally, tallies
 from kg.ledger.terms import terms
@@ -61,14 +61,15 @@ class Balance:
 
     def _handovers(self, calendar: Calendar) -> tuple[list[Occasion], list[Entry]]:
         totals = [entry for entry in self.done if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
-        found = Handovers([entry for entry in self.done if entry not in totals], totals, self.owed, calendar)
+        batches = [entry for entry in self.done if entry not in totals]
+        occasions, sums = handovers.sort(batches, Scale(self.owed, batches, totals, calendar))
         parts = frozenset(entry.value for entry in self.done if entry.release.part)
-        has_batches = sum(occasion.size > 1 for occasion in found.occasions) > 1
-        for occasion in found.occasions:
+        has_batches = sum(occasion.size > 1 for occasion in occasions) > 1
+        for occasion in occasions:
             occasion.settle(parts, is_one_of_several=has_batches)
-        totals += found.sums
+        totals += sums
         rule(totals, Use.SET_ASIDE, "part of a larger total, or a total without a number")
-        return found.occasions, [entry for entry in totals if entry.count and not entry.release.part]
+        return occasions, [entry for entry in totals if entry.count and not entry.release.part]
 
     def _stated_total(self, entries: Sequence[Entry]) -> Standing | None:
         totals = tallies(entries)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from kg.ledger.entries import Entry, rule
-from kg.ledger.occasions import Occasion, add_up
+from kg.ledger.handovers.occasions import Occasion, add_up
 from kg.ledger.ranges import Range
 from kg.ledger.totals import Standing
 from kg.records.ledger import Use

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kg.ledger.balance import Balance
-from kg.ledger.calendar import Calendar
 from kg.ledger.entries import Entry, rule, sources
+from kg.ledger.handovers.calendar import Calendar
 from kg.ledger.ranges import Range
 from kg.ledger.tallies import Tally
 from kg.records.ledger import Use

@@ -7,10 +7,10 @@ from datetime import date
 from typing import Literal
 
 from kg.ledger.balance import Balance, Reckoning
-from kg.ledger.calendar import Calendar
 from kg.ledger.corroboration import balance
 from kg.ledger.entries import Entry, basis, rule, sources
-from kg.ledger.occasions import Occasion
+from kg.ledger.handovers.calendar import Calendar
+from kg.ledger.handovers.occasions import Occasion
 from kg.ledger.sides import Sides
 from kg.ledger.tallies import Tally
 from kg.records import ReleaseKind, Status

@@ -110,7 +110,8 @@ class _Article:
             return self._pending
         if where.date:
             return self._news if where.date == self._news_date else self._by_date[where.date]
-        if where.lead or not self._published:
+        # In an undated article, only the reader can tell background from the news.
+        if where.lead or not (self._published or _is_known_as_background(mention)):
             return self._news
         return self._by_sentence[mention.claim.evidence.start]
 
@@ -120,7 +121,8 @@ class _Article:
             return
         turns = [mention.claim.evidence.start for members in self._by_date.values() for mention in members]
         for start, members in self._by_sentence.items():
-            if start < min([_EARLY, *turns]) and any(map(_is_counted, members)):
+            is_background = all(map(_is_known_as_background, members)) and not self._published
+            if start < min([_EARLY, *turns]) and any(map(_is_counted, members)) and not is_background:
                 self._news += self._by_sentence.pop(start)
                 return
 
@@ -176,6 +178,11 @@ def _tie_to_the_sentence_before(asides: Sequence[Episode], dated: Sequence[Episo
 
 def _is_done(mention: Mention) -> bool:
     return mention.where.status is Status.COMPLETED
+
+
+def _is_known_as_background(mention: Mention) -> bool:
+    claim = mention.release or mention.event
+    return bool(claim and claim.recalled)
 
 
 def _is_stated(mentions: Sequence[Mention]) -> bool:

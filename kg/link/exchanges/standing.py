@@ -91,16 +91,29 @@ def _weight(episode: Episode) -> float:
 
 def _sides(episode: Episode) -> float:
     """An article's news is about its own parties. A recollection may be of any others."""
-    if episode.is_news:
+    if episode.is_news and not _is_all_abroad(episode):
         return 1
     stated = [0]
     for mention in episode.mentions:
         if mention.release:
             release = mention.release
-            stated.append(bool(release.by and not release.by_inferred) + bool(release.to and not release.to_inferred))
+            is_to_a_side = release.to and not release.to_inferred and not _is_abroad(mention)
+            stated.append(bool(release.by and not release.by_inferred) + bool(is_to_a_side))
         elif mention.event and not mention.event.inferred:
             stated.append(2)
     return (_SIDES_INFERRED, _ONE_SIDE_INFERRED, 1)[max(stated)]
+
+
+def _is_all_abroad(episode: Episode) -> bool:
+    releases = [mention for mention in episode.mentions if mention.release]
+    return bool(releases) and all(map(_is_abroad, releases))
+
+
+def _is_abroad(mention: Mention) -> bool:
+    """The captives went to a third country, so the exchange may not be between these sides at all."""
+    receiver = mention.release.to if mention.release else None
+    sides = {*mention.where.camps, *(party.name for party in mention.where.parties)}
+    return receiver is not None and receiver.name not in sides
 
 
 def _time(episode: Episode) -> float:

@@ -11,6 +11,7 @@ from kg.ledger.ranges import Range
 from kg.records import Evidence
 from kg.records.ledger import Use
 
+OVERNIGHT = 1  # day
 _OUTVOTED = 2
 # A number gives way to this many times as many reports that name fewer people.
 _OUTNAMED = 5
