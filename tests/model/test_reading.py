@@ -160,3 +160,26 @@ def test_an_article_reads_the_same_after_any_other():
 
 def test_the_weights_stay_small():
     assert WEIGHTS.stat().st_size < 15_000_000
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        (
+            "It was the largest swap so far, with each side handing over 44 prisoners.",
+            {(44, "Armenia"), (44, "Azerbaijan")},
+        ),
+        ("They swapped 60 captives, 30 on each side.", {(30, "Armenia"), (30, "Azerbaijan")}),
+        (
+            "Fifty Armenian soldiers were released. Baku received 12 Azerbaijani soldiers.",
+            {(50, "Azerbaijan"), (12, "Armenia")},
+        ),
+        (
+            "Baku freed 45 Armenians and Armenia freed the same number of Azerbaijanis.",
+            {(45, "Azerbaijan"), (45, "Armenia")},
+        ),
+    ],
+)
+def test_both_figures_of_a_swap(sentence, expected):
+    found = says(f"Armenia and Azerbaijan exchanged prisoners of war on Tuesday. {sentence}")["releases"]
+    assert brief((each for each in found if each["by"]), "count", "by") == expected

@@ -63,6 +63,9 @@ def _mark_parties_in(sentence: Sentence, previous_topic: Referent | None) -> Ref
             unit.antecedent = topic or _possessor(sentence, position) or previous_topic
             if topic is None and position < 3:
                 topic = previous_topic  # An opening pronoun carries the topic on.
+        elif unit.form == "which" and sentence.at("speech.verb", position + 1):
+            # "... with Cuba, which reported the return of its men".
+            topic = sentence.first_referent(sentence.before("phrase.antecedent", position)) or topic
         elif topic is None or unit.head.head.dep_ != "relcl":
             party = _subject_party(sentence, position)
             if party is None:

@@ -1,5 +1,6 @@
 """Releases, and captives who are still held."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -21,6 +22,8 @@ PENDING = (Status.AGREED, Status.PLANNED, Status.OFFERED)
 # A side that is less likely than this stays empty.
 SUPPORTED = 0.45
 _LONGEST_DESCRIPTION = 6
+_AMONG = re.compile(r"\b(includ|among|of (them|whom|these|those|the))", re.IGNORECASE)
+_OF_THEM = re.compile(r" of (them|whom|these|those|the)\b|.{0,60}\b(are|were|is|was) among\b")
 
 
 def releases(reading: Reading, setting: Setting) -> Iterator[Telling]:
@@ -88,6 +91,19 @@ def without_the_freed(candidates: list[Candidate]) -> list[Candidate]:
     freed = {who for values in done if not values["recalled"] for who in values["named"] or [values["quantity"]]}
     over = {each for each in candidates if freed & {*each.values.get("named", ()), each.values.get("quantity") or 0}}
     return [each for each in candidates if each.kind is not Captivity or each not in over]
+
+
+def with_parts_of_something(candidates: list[Candidate], document: Document) -> list[Candidate]:
+    """A number is no part if no words say so, and the article has no whole in that direction."""
+    wholes = {each.values["by"] for each in candidates if each.kind is Release and not each.values["part"]}
+    for each in candidates:
+        values = each.values
+        if each.kind is Release and values["part"] and values["quantity"] and values["by"] not in wholes:
+            before = document.article.text[each.passage.start : values["quantity"].start]
+            after = document.article.text[values["quantity"].end : each.passage.end]
+            if not _AMONG.search(before) and not _OF_THEM.match(after):
+                each.values = {**values, "part": False}
+    return candidates
 
 
 def gathered(candidates: list[Candidate], lasting: set[Candidate], document: Document) -> list[Candidate]:

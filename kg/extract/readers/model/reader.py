@@ -39,13 +39,14 @@ def read(document: Document, answers: Sequence[str] = ()) -> list[Candidate]:
     context, by_rules = rules.read_in_context(document)
     found = [replace(each, confidence=calibrated(each)) for each in guesses(context, by_rules)]
     likely = captives.without_the_freed([each for each in found if (each.confidence or 0) >= LEAST])
+    likely = captives.with_parts_of_something(likely, document)
     continuity = Continuity(likely, document)
     lasting = list(continuity.in_the_places_of(by_rules))
     placed = [*lasting, *continuity.others()]
     ours = [each for each in placed if each.kind not in (Release, Captivity)]
     for kind in (Release, Captivity):
         ours += captives.gathered([each for each in placed if each.kind is kind], set(lasting), document)
-    theirs = [*filter(_is_left_to_rules, by_rules), *_uncounted_deeds(by_rules, ours)]
+    theirs = [*filter(_is_left_to_rules, by_rules), *_other_deeds(by_rules, ours)]
     return [*_tied(ours), *(replace(each, reader=RULES) for each in theirs)]
 
 
@@ -86,19 +87,30 @@ def _is_left_to_rules(candidate: Candidate) -> bool:
     return is_a_team or candidate.values["function"] in (Function.SPOKESPERSON, Function.LEADER)
 
 
-def _uncounted_deeds(by_rules: list[Candidate], ours: list[Candidate]) -> Iterator[Candidate]:
-    """The network was taught to pass over most releases with no number or name. One may be all that a side has done."""
-    givers = {each.values["by"] for each in ours if each.kind is Release and each.values["status"] is Status.COMPLETED}
+def _other_deeds(by_rules: list[Candidate], ours: list[Candidate]) -> Iterator[Candidate]:
+    """The rules' deeds of a side for which the network has found none, or in a swap no number.
+
+    It was taught to pass over most releases with no number or name, and often misses a swap's second figure.
+    """
+    done = [each.values for each in ours if _is_a_deed(each)]
+    givers = {None, *(values["by"] for values in done)}
+    counted = {None, *(values["by"] for values in done if values["quantity"] and not values["recalled"])}
+    swaps = (each.values for each in ours if each.about is EventKind.EXCHANGE)
+    reports_a_swap = any(swap["status"] is Status.COMPLETED and not swap["recalled"] for swap in swaps)
     taken = {(each.passage, each.trigger) for each in ours}
-    for each in by_rules:
+    numbers = {each.values["quantity"] for each in ours if each.kind in (Release, Captivity)}
+    for each in filter(_is_a_deed, by_rules):
         values = each.values
-        if (
-            each.kind is Release
-            and values["status"] is Status.COMPLETED
-            and not (values["quantity"] or values["named"])
-        ):
-            is_new = values["by"] not in (None, *givers) and (each.passage, each.trigger) not in taken
-            yield from [each] if is_new and not values["by_inferred"] else []
+        if values["quantity"]:
+            is_new = values["by"] not in counted and values["quantity"] not in numbers
+            if reports_a_swap and is_new and not values["part"]:
+                yield each
+        elif not values["named"] and values["by"] not in givers and not values["by_inferred"]:
+            yield from [] if (each.passage, each.trigger) in taken else [each]
+
+
+def _is_a_deed(candidate: Candidate) -> bool:
+    return candidate.kind is Release and candidate.values["status"] is Status.COMPLETED
 
 
 def _tied(found: list[Candidate]) -> list[Candidate]:

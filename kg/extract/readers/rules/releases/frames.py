@@ -49,6 +49,7 @@ def frames(sentence: Sentence) -> Iterator[Frame]:
             captives = replace(waiting[0], start=captives.start, end=captives.end, quantity=captives.quantity, named=())
         frame = (
             _tally(sentence, captives)
+            or _each_way(sentence, captives, previous)
             or _gapped(sentence, captives, previous)
             or _continued(sentence, captives, previous)
             or _after_trigger(sentence, captives)
@@ -159,6 +160,24 @@ def _moved(sentence: Sentence, captives: Captives) -> Frame | None:
     sends = sentence.at("release.sent_away", trigger.start) and not sentence.before("be", trigger.start)
     agent = doer(sentence, trigger.start) if sends else None
     return Frame(sentence, captives, "moved", trigger, qualifiers.of_verb(sentence, trigger.start), agent)
+
+
+def _each_way(sentence: Sentence, captives: Captives, previous: Frame | None) -> Frame | None:
+    """A number for each side of a swap, in a phrase with no tense. It has the status of the swap."""
+    match = sentence.at("release.each_way_after", captives.end)
+    match = match or sentence.before("release.each_way_before", captives.start)
+    swap = sentence.first("release.swap_word", 0, captives.start)
+    if not (captives.quantity and match and swap) or sentence.first("finite", match.start, match.end):
+        return None
+    if previous is None and sentence.before("release.frame.swap", captives.start):
+        return None
+    if previous:
+        modality = previous.modality
+    elif sentence.before("release.record_swap", swap.start):
+        modality = Modality(Status.COMPLETED)
+    else:
+        modality = qualifiers.of_noun(sentence, swap.start, swap.end)
+    return Frame(sentence, captives, "each_way", match, modality)
 
 
 def _gapped(sentence: Sentence, captives: Captives, previous: Frame | None) -> Frame | None:

@@ -92,7 +92,7 @@ def _mark_two_ways(frame: Frame, direction: Direction) -> None:
     sentence, captives, trigger = frame.sentence, frame.captives, frame.trigger
     end = max(captives.end, trigger.end)
     each = (
-        frame.rule == "one_for_one"
+        frame.rule in ("one_for_one", "each_way")
         or sentence.at("release.each", captives.end)
         or sentence.at("release.each", end)
         or sentence.before("release.each_side", trigger.start)
