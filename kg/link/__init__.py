@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from kg.link import actors, agreements, eras, events, exchanges, repeats, talks
+from kg.link import actors, agreements, eras, events, exchanges, talks
 from kg.link.corrections import ActiveCorrections, corrected, regroup
 from kg.link.corrections.active import lone_key
 from kg.link.corrections.entered import captivity_mentions
@@ -89,7 +89,7 @@ def describe(
         thing = talks.describe(thing_id, ordered, links, corrections.parties)
     else:
         thing = agreements.describe(thing_id, ordered, links, corrections.parties)
-    return thing if thing.known else replace(thing, sources=repeats.count_articles(ordered))
+    return thing if thing.known else replace(thing, sources=len({mention.article for mention in ordered}))
 
 
 def _is_of_talks(mention: Mention) -> bool:

@@ -10,7 +10,7 @@ from kg.link.affiliation import SideVote
 from kg.link.corrections.groups import Group
 from kg.link.parties import Parties
 from kg.records import Actor, ActorKind, Article, Claims, Function, Links, Mention, Role, Tenure, Thing, Tie
-from kg.records.vote import commonest, heaviest
+from kg.records.vote import commonest
 
 _SHORTCUTS = {
     Function.SPOKESPERSON: Tie.SPEAKS_FOR,
@@ -62,8 +62,6 @@ def group(block: Sequence[Mention], parties: Parties) -> list[Group]:
 
 def naming_key(mentions: Sequence[Mention], parties: Parties) -> str:
     """The key that serves as the id. For a person it has the usual name, and no side that was outvoted."""
-    if len({mention.key for mention in mentions}) == 1:
-        return mentions[0].key
     if _actor(mentions[0]).kind is not ActorKind.PERSON:
         return min(mentions, key=lambda mention: (_is_bare(_actor(mention)), mention.key)).key
     name, side = people.usual_name(mentions), SideVote(mentions, parties).party
@@ -92,8 +90,7 @@ def describe(thing_id: str, mentions: Sequence[Mention], links: Callable[[str], 
         return _as_person(thing, mentions, links, parties)
     ties = _role_ties(thing_id, mentions, links)
     # Bodies merged by a correction may name two parties, and a body has one.
-    parents = zip((actor.party for actor in actors), mentions, strict=True)
-    parent = heaviest((party.key, mention.weight) for party, mention in parents if party)
+    parent = commonest(actor.party.key for actor in actors if actor.party)
     if parent:
         ties.add((Tie.PART_OF if thing.kind is ActorKind.BODY else Tie.AFFILIATION, _linked(parent, mentions, links)))
     return replace(thing, ties=tuple(sorted(ties)))
@@ -120,13 +117,13 @@ def _believed(mention: Mention, side: SideVote) -> Mention:
     return mention if len(roles) == len(mention.roles) else replace(mention, roles=roles)
 
 
-def _principals(role: Role, mention: Mention, links: Callable[[str], Links]) -> list[str]:
-    """In each of the mention's articles, for whom the role is held, or nothing."""
-    key = role.principal.key if role.principal else ""
-    # A party's id is its key, which spares looking up the links of most articles.
-    if role.principal is None or role.principal.kind is ActorKind.PARTY:
-        return [key] * mention.weight
-    return [links(article).get(key, "") for article in mention.articles]
+def _principal(role: Role, mention: Mention, links: Callable[[str], Links]) -> str | None:
+    """A party's id is its key, which spares looking up the links of most articles."""
+    if role.principal is None:
+        return None
+    if role.principal.kind is ActorKind.PARTY:
+        return role.principal.key
+    return links(mention.article).get(role.principal.key)
 
 
 def _linked(key: str, mentions: Sequence[Mention], links: Callable[[str], Links]) -> str:
@@ -140,33 +137,30 @@ def _role_ties(thing_id: str, mentions: Sequence[Mention], links: Callable[[str]
         for role in mention.roles:
             if role.former:
                 continue
-            if role.function in _SHORTCUTS:
-                principals = set(_principals(role, mention, links))
-                ties |= {(_SHORTCUTS[role.function], principal) for principal in principals if principal}
+            if role.function in _SHORTCUTS and (principal := _principal(role, mention, links)):
+                ties.add((_SHORTCUTS[role.function], principal))
             if role.delegation:
                 ties.add((Tie.MEMBER_OF, links(mention.article)[role.delegation.key]))
     return {(tie, other) for tie, other in ties if other != thing_id}
 
 
 def _history(mentions: Sequence[Mention], links: Callable[[str], Links]) -> Iterator[Tenure]:
-    reports: dict[tuple[Function, str], list[tuple[str, str, Role]]] = defaultdict(list)
+    reports: dict[tuple[Function, str], list[tuple[str, Role]]] = defaultdict(list)
     for mention in mentions:
-        published = mention.published, *mention.repeats.published
         for role in mention.roles:
-            role_ids = role.id, *mention.repeats.role_ids.get(role.id, ())
-            for principal, day, role_id in zip(_principals(role, mention, links), published, role_ids, strict=True):
-                reports[role.function, principal].append((day or "", role_id, role))
+            principal = _principal(role, mention, links) or ""
+            reports[role.function, principal].append((mention.published or "", role))
     for (function, principal), dated in sorted(reports.items()):
         # "Former spokesman" attests that the role has ended, not that it was held on that day.
-        days = sorted(day for day, _, role in dated if day and not role.former)
+        days = sorted(day for day, role in dated if day and not role.former)
         yield Tenure(
             function=function,
-            title=commonest(role.title for _, _, role in dated) or function,
+            title=commonest(role.title for _, role in dated) or function,
             principal=principal or None,
             first=days[0] if days else None,
             last=days[-1] if days else None,
-            former=max((day, role.former) for day, _, role in dated)[1],
-            roles=tuple(sorted(role_id for _, role_id, _ in dated)),
+            former=max((day, role.former) for day, role in dated)[1],
+            roles=tuple(sorted(role.id for _, role in dated)),
         )
 
 

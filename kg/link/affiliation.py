@@ -1,6 +1,6 @@
 """A person's side, by the vote of the articles that name them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from kg.link.parties import Parties
@@ -23,52 +23,45 @@ class SideVote:
         self._parties = parties
         self._by_party: dict[Actor, dict[str, float]] = defaultdict(dict)
         self._by_camp: dict[str, dict[str, float]] = defaultdict(dict)
-        by_function: dict[Function, set[str]] = defaultdict(set)
-        self._held_by: dict[str, set[str]] = defaultdict(set)
-        self._weights: dict[str, int] = {}
+        self._by_function: dict[Function, set[str]] = defaultdict(set)
+        held: set[tuple[str, str]] = set()
         for mention in mentions:
-            self._weights[mention.article] = mention.weight
             for role in mention.roles:
-                by_function[role.function].add(mention.article)
-            for captor in mention.captors:
-                self._held_by[parties.camp(captor)].add(mention.article)
+                self._by_function[role.function].add(mention.article)
+            held |= {(parties.camp(captor), mention.article) for captor in mention.captors}
             for party, weight in _votes(mention):
                 for ballots in (self._by_party[party], self._by_camp[parties.camp(party)]):
                     ballots[mention.article] = max(weight, ballots.get(mention.article, 0))
-        self._by_function = {function: self._count(articles) for function, articles in by_function.items()}
+        self._times_held = Counter(camp for camp, _ in held)
         leading = min(self._by_camp, key=lambda camp: (-self._support(camp), camp), default=None)
         self.camp = leading if leading and self._support(leading) >= _LEAST else None
 
     def _support(self, camp: str) -> float:
-        return round(self._total(self._by_camp[camp]) - _HELD_BY * self._count(self._held_by[camp]), 3)
-
-    def _count(self, articles: Iterable[str]) -> int:
-        return sum(self._weights[article] for article in articles)
-
-    def _total(self, ballots: dict[str, float]) -> float:
-        # Rounded, so that the order of adding cannot decide a tie.
-        return round(sum(vote * self._weights[article] for article, vote in ballots.items()), 3)
+        return round(_total(self._by_camp[camp]) - _HELD_BY * self._times_held[camp], 3)
 
     @property
     def party(self) -> Actor | None:
         """The member of the winning camp that most reports give."""
         members = [party for party in self._by_party if self._parties.camp(party) == self.camp]
-        return min(members, key=lambda party: (-self._total(self._by_party[party]), party.key), default=None)
+        return min(members, key=lambda party: (-_total(self._by_party[party]), party.key), default=None)
 
     def statements(self) -> dict[str, int]:
         """For each camp, how many articles state it, less those in which it is the captor."""
-        return {camp: self._stating(camp) - self._count(self._held_by[camp]) for camp in self._by_camp}
-
-    def _stating(self, camp: str) -> int:
-        return self._count(article for article, vote in self._by_camp[camp].items() if vote == STATED)
+        stated = {camp: list(ballots.values()).count(STATED) for camp, ballots in self._by_camp.items()}
+        return {camp: count - self._times_held[camp] for camp, count in stated.items()}
 
     def outvotes(self, role: Role) -> bool:
         """Whether the role is most likely misread: it is for another side, or makes a leader of an aide."""
-        most = max(self._by_function.values(), default=0)
-        if role.function is Function.LEADER and most >= _AIDE * self._by_function.get(role.function, 0):
+        most = max(map(len, self._by_function.values()), default=0)
+        if role.function is Function.LEADER and most >= _AIDE * len(self._by_function[role.function]):
             return True
         side = role.principal.side if role.principal else None
         return bool(side and self.camp and self._parties.camp(side) != self.camp)
+
+
+def _total(ballots: dict[str, float]) -> float:
+    # Rounded, so that the order of adding cannot decide a tie.
+    return round(sum(ballots.values()), 3)
 
 
 def _votes(mention: Mention) -> Iterator[tuple[Actor, float]]:

@@ -72,11 +72,11 @@ def body_key(name: str) -> str:
 
 
 def same_word(one: str, other: str) -> bool:
-    if skeleton(one) != skeleton(other) or not _same_ends(one, other):
+    if not _same_ends(one, other):
         return False
     # Two consonants say too little alone: John is not Jane.
-    same_sound = len(skeleton(one)) > 2 or outline(one) == outline(other)
-    return same_sound and fuzz.ratio(one, other) >= _ALIKE
+    sound = skeleton if len(skeleton(one)) > 2 else outline
+    return sound(one) == sound(other) and fuzz.ratio(one, other) >= _ALIKE
 
 
 def variants(one: str, other: str) -> bool:

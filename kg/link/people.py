@@ -6,16 +6,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain
 
 from kg.link import names
 from kg.link.affiliation import SideVote
 from kg.link.corrections.groups import Group
 from kg.link.parties import Parties
 from kg.link.postings import Postings
-from kg.link.repeats import count_articles
 from kg.records import Mention
-from kg.records.vote import heaviest
+from kg.records.vote import commonest
 
 # A namesake is a person apart if this many articles state their side, and this share of those for the leading side.
 _NAMESAKE_ARTICLES, _NAMESAKE_SHARE = 3, 1 / 3
@@ -38,7 +36,7 @@ class _Person:
 
     @cached_property
     def articles(self) -> int:
-        return count_articles(self.mentions)
+        return len({mention.article for mention in self.mentions})
 
     @cached_property
     def side(self) -> SideVote:
@@ -47,7 +45,7 @@ class _Person:
     @cached_property
     def context(self) -> Counter[str]:
         """The camps in their articles."""
-        return Counter(chain.from_iterable(mention.context + mention.repeats.context for mention in self.mentions))
+        return Counter(camp for mention in self.mentions for camp in mention.context)
 
     @cached_property
     def titles(self) -> set[str]:
@@ -76,10 +74,9 @@ def group(block: Sequence[Mention], parties: Parties) -> list[Group]:
 
 
 def _judged(person: _Person, in_full: Sequence[_Person]) -> Group:
-    doubts = [(mention.doubt, mention.weight) for mention in person.mentions if mention.doubt]
-    doubted = sum(weight for _, weight in doubts)
-    if _DOMINANCE * doubted >= sum(mention.weight for mention in person.mentions):
-        return Group(person.mentions, is_a_thing=False, reason=heaviest(doubts) or "")
+    doubts = [mention.doubt for mention in person.mentions if mention.doubt]
+    if _DOMINANCE * len(doubts) >= len(person.mentions):
+        return Group(person.mentions, is_a_thing=False, reason=commonest(doubts) or "")
     if " " not in person.name and not _is_known_by_one_name(person, in_full):
         return Group(person.mentions, is_a_thing=False, reason="a single name does not say who this is")
     return Group(person.mentions)
@@ -97,8 +94,8 @@ def _is_known_by_one_name(person: _Person, in_full: Sequence[_Person]) -> bool:
 
 def usual_name(mentions: Sequence[Mention]) -> str:
     """The commonest full name, if there is one."""
-    labels = [(mention.actor.label, mention.weight) for mention in mentions if mention.actor]
-    return heaviest((label, weight) for label, weight in labels if " " in label) or heaviest(labels) or ""
+    labels = [mention.actor.label for mention in mentions if mention.actor]
+    return commonest(label for label in labels if " " in label) or commonest(labels) or ""
 
 
 def _people(mentions: Sequence[Mention], parties: Parties) -> list[_Person]:
@@ -135,8 +132,6 @@ def _is_a_slip(rare: _Person, usual: _Person) -> bool:
 
 def _namesakes(named: _Person, parties: Parties) -> list[_Person]:
     """One person for each side that is well attested. Nearly always that is one in all."""
-    if named.articles < _NAMESAKE_ARTICLES:
-        return [named]
     statements = named.side.statements()
     enough = max(_NAMESAKE_ARTICLES, _NAMESAKE_SHARE * max(statements.values(), default=0))
     camps = sorted(camp for camp, count in statements.items() if count >= enough)

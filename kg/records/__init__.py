@@ -20,7 +20,7 @@ from kg.records.claims import (
 from kg.records.dates import When
 from kg.records.fields import Field, fields_of
 from kg.records.keys import digest, slug
-from kg.records.things import ABOUT, Links, Mention, Placement, Repeats, Setting, Step, Tenure, Thing, Tie, anchor
+from kg.records.things import ABOUT, Links, Mention, Placement, Setting, Step, Tenure, Thing, Tie, anchor
 from kg.records.values import ClaimId, EventKind, Evidence, Function, Quantity, ReleaseKind, Stage, Status
 
 __all__ = [
@@ -46,7 +46,6 @@ __all__ = [
     "Quantity",
     "Release",
     "ReleaseKind",
-    "Repeats",
     "Role",
     "Setting",
     "Stage",

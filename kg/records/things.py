@@ -1,7 +1,7 @@
 """What articles have in common."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from kg.records.actors import Actor, ActorKind
@@ -46,21 +46,6 @@ class Setting:
     """Digests of the article's first sentences, by which a reprint is known."""
 
 
-@dataclass(frozen=True)
-class Repeats:
-    """The other articles that say the same of an actor, and all in which their mentions differ."""
-
-    articles: tuple[str, ...] = ()
-    published: tuple[str | None, ...] = ()
-    context: tuple[str, ...] = ()
-    """Each camp, once for each of these articles that has it."""
-    role_ids: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
-    """For the id of each role, its ids in these articles."""
-
-
-_NO_REPEATS = Repeats()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Mention:
     """One article's share in a thing: an actor with their roles, or one claim about an event."""
@@ -91,17 +76,6 @@ class Mention:
     """The ids of the article's agreements and talks that belong with this claim."""
     as_read: "Mention | None" = None
     """Of a release whose number, date or sides were amended: what it was. It is linked by that, so it stays put."""
-    repeats: Repeats = _NO_REPEATS
-
-    @property
-    def articles(self) -> tuple[str, ...]:
-        """All that it stands for."""
-        return self.article, *self.repeats.articles
-
-    @property
-    def weight(self) -> int:
-        """For how many articles it stands. The same for all the mentions of its article."""
-        return 1 + len(self.repeats.articles)
 
     @property
     def claim(self) -> Event | Release | Captivity:

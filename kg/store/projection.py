@@ -202,7 +202,7 @@ class Projection:
         kind, _, name = thing_id.partition("/")
         if kind == ActorKind.PARTY and name in self.corrections.parties.known and self.mentions.is_a_thing(thing_id):
             return self.mentions.first_and_last(thing_id)
-        return self.mentions.folded_of_thing(thing_id)
+        return self.mentions.of_thing(thing_id)
 
     def _links(self) -> Callable[[str], Links]:
         return cache(self.mentions.links)
@@ -258,8 +258,7 @@ class Projection:
         if not mentions:
             return Projected(thing_id, {self._names.graph(thing_id): []})
         graphs = thing_graphs(self._describer().describe(thing_id, mentions), self._names)
-        published = {day for mention in mentions for day in (mention.published, *mention.repeats.published)}
-        return Projected(thing_id, graphs, _days(published))
+        return Projected(thing_id, graphs, _days(mention.published for mention in mentions))
 
 
 def _first_batch(projected: Iterable[Projected]) -> Iterator[Projected]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from kg import link
 from kg.link import eras
 from kg.link.corrections import ActiveCorrections, anchors_of
+from kg.records import Mention, anchor
 from kg.store.archive import Archive
 from kg.store.index.mentions import Era, Mentions, is_of_a_party
 
@@ -65,13 +66,14 @@ class Relinking:
     def _relink(self, first: Era) -> set[Era]:
         """Gives the eras that were linked together."""
         reached, waiting = {first}, [first]
-        while waiting and self._corrections.ties:
-            anchors = self._mentions.anchors_in(waiting.pop())
+        mentions: list[Mention] = []
+        while waiting:
+            loaded = self._mentions.in_era(waiting.pop())
+            mentions += loaded
+            anchors = (anchor(mention.key) for mention in loaded) if self._corrections.ties else ()
             tied = set(map(self._era_at, self._tied(anchors))) - reached
             reached |= tied
             waiting += tied
-        # Corrections treat the people of an entered figure in a way of their own.
-        mentions = self._mentions.in_eras(reached, apart=self._corrections.figures)
         cuts = {era.block: self._cuts(era.block) for era in reached}
         self._mentions.assign(reached, link.place(mentions, self._corrections, cuts))
         self._archive.for_each("DELETE FROM stale_days WHERE block = ? AND day BETWEEN ? AND ?", reached)

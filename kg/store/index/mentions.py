@@ -1,13 +1,12 @@
 """Derived tables: which thing each mention belongs to, and the work that the graph still waits for."""
 
 import json
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
-from kg.link import repeats
 from kg.link.eras import UNDATED, day_of, is_of_events
 from kg.records import ABOUT, ActorKind, Links, Mention, Placement, anchor
 from kg.store.archive import Archive
@@ -19,8 +18,7 @@ _SCHEMA = (
     *(f"DROP TABLE IF EXISTS {table}" for table in ("mentions", "claim_articles", "stale")),
     """CREATE TABLE mentions (
         article TEXT, local TEXT, anchor TEXT NOT NULL, block TEXT NOT NULL, day INTEGER NOT NULL,
-        thing TEXT, about INTEGER, reason TEXT, wording TEXT, particulars TEXT, record TEXT NOT NULL,
-        PRIMARY KEY (article, local))""",
+        thing TEXT, about INTEGER, reason TEXT, record TEXT NOT NULL, PRIMARY KEY (article, local))""",
     "CREATE INDEX mentions_by_block ON mentions (block, day)",
     "CREATE INDEX mentions_by_thing ON mentions (thing, article)",
     "CREATE INDEX mentions_by_anchor ON mentions (anchor, thing)",
@@ -31,7 +29,6 @@ _SCHEMA = (
 _MENTION = TypeAdapter(Mention)
 _REMEMBERED = 2**15
 _IN_ERA = "block = ? AND day BETWEEN ? AND ?"
-_OUTLINE = "article, local, wording, particulars"
 
 
 class Era(NamedTuple):
@@ -57,8 +54,7 @@ class Mentions:
         self._mark_things(article_id)
         run("DELETE FROM mentions WHERE article = ?", article_id)
         run("DELETE FROM claim_articles WHERE article = ?", article_id)
-        columns = f"{_OUTLINE}, anchor, block, day, thing, record"
-        sql = f"INSERT INTO mentions ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        sql = "INSERT INTO mentions (article, local, anchor, block, day, thing, record) VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._archive.for_each(sql, map(_row, mentions))
         self._mark_things(article_id)
         claims = ((claim_id, article_id) for claim_id in claim_ids)
@@ -82,14 +78,13 @@ class Mentions:
         moved, left = [], []
         for placement in placements:
             mention = placement.mention
+            key = mention.article, mention.local
             about = _prominence(mention) if placement.about else None
             now = placement.thing, about, placement.reason or None
-            for article_id in mention.articles:
-                key = article_id, mention.local
-                if before[key] != now:
-                    moved.append((*now, *key))
-                    if before[key][0]:
-                        left.append((before[key][0], *key))
+            if before[key] != now:
+                moved.append((*now, *key))
+                if before[key][0]:
+                    left.append((before[key][0], *key))
         self._archive.keep_ids(left)
         # A mention that was in no thing may join one too. If its article is stale, that one's things already are.
         settled = self._not_stale({article_id for *_, article_id, _ in moved})
@@ -102,35 +97,18 @@ class Mentions:
         self.mark("article", *{article_id for *_, article_id, _ in moved})
         self.mark("thing", *{thing for thing, *_ in moved if thing})
 
-    def in_eras(self, eras: Iterable[Era], apart: Container[str] = ()) -> list[Mention]:
-        """Those of actors are folded, all together since a merge may join them. The articles of `apart` are not."""
-        events: list[Mention] = []
-        outlines: list[repeats.Outline] = []
-        for era in eras:
-            if is_of_events(era.block):
-                events += self._load(era.block, f"SELECT record FROM mentions WHERE {_IN_ERA}", *era)
-            else:
-                outlines += self._archive.rows(f"SELECT {_OUTLINE} FROM mentions WHERE {_IN_ERA}", *era)
-        return events + repeats.folded(outlines, self._of_an_actor, apart)
-
-    def anchors_in(self, era: Era) -> list[str]:
-        return self._archive.column(f"SELECT DISTINCT anchor FROM mentions WHERE {_IN_ERA}", *era)
+    def in_era(self, era: Era) -> list[Mention]:
+        return self._load(era.block, f"SELECT record FROM mentions WHERE {_IN_ERA}", *era)
 
     def first_and_last(self, block: str) -> list[Mention]:
         """By their days. Undated ones serve only where there are no others."""
         dated = f"FROM mentions WHERE block = ?1 AND day > {UNDATED}"
         days = f"(SELECT min(day) {dated}), (SELECT max(day) {dated})"
         ends = self._load(block, f"SELECT record FROM mentions WHERE block = ?1 AND day IN ({days})", block)
-        return ends or self.in_eras([Era(block, UNDATED, UNDATED)])
+        return ends or self.in_era(Era(block, UNDATED, UNDATED))
 
     def of_thing(self, thing_id: str) -> list[Mention]:
         return self._load(thing_id, "SELECT record FROM mentions WHERE thing = ?", thing_id)
-
-    def folded_of_thing(self, thing_id: str) -> list[Mention]:
-        if is_of_events(thing_id):
-            return self.of_thing(thing_id)
-        outlines = self._archive.rows(f"SELECT {_OUTLINE} FROM mentions WHERE thing = ?", thing_id)
-        return repeats.folded(outlines, self._of_an_actor)
 
     def at(self, node_id: str, column: Literal["block", "article", "thing"]) -> list[str]:
         """The blocks, articles or things that hold the mentions with this key."""
@@ -187,10 +165,6 @@ class Mentions:
         things = self._archive.column(sql, article_id)
         self.mark("thing", *(filter(is_of_events, things) if only_events else things))
 
-    def _of_an_actor(self, article_id: str, local: str) -> Mention:
-        sql = "SELECT record FROM mentions WHERE article = ? AND local = ?"
-        return _actor_mention(self._archive.value(sql, article_id, local))
-
     def _load(self, owner: str, sql: str, *parameters: object) -> list[Mention]:
         """`owner` is the block or the thing whose mentions these are."""
         parse = _MENTION.validate_json if is_of_events(owner) else _actor_mention
@@ -199,7 +173,7 @@ class Mentions:
 
 @lru_cache(_REMEMBERED)
 def _actor_mention(record: str) -> Mention:
-    """Write after write names the same few people, and each reads them to link and again to describe."""
+    """Write after write names the same few people, and each of those needs all their mentions."""
     return _MENTION.validate_json(record)
 
 
@@ -211,8 +185,7 @@ def is_of_a_party(block: str) -> bool:
 def _row(mention: Mention) -> tuple[object, ...]:
     thing = mention.block if is_of_a_party(mention.block) else None
     record = _MENTION.dump_json(mention, exclude_defaults=True).decode()
-    outline = repeats.outline(mention) if mention.actor else (mention.article, mention.local, None, None)
-    return *outline, anchor(mention.key), mention.block, day_of(mention), thing, record
+    return mention.article, mention.local, anchor(mention.key), mention.block, day_of(mention), thing, record
 
 
 def _prominence(mention: Mention) -> int:
