@@ -16,6 +16,7 @@ from kg.records.vote import commonest
 # Of the votes, the share that it takes to count.
 _SHARE = 0.25
 _WEEK = 7
+_SETTLED = (Status.COMPLETED, Status.AGREED)
 
 
 def describe(
@@ -74,11 +75,16 @@ def _ties(sides: ledger.Sides, mentions: Sequence[Mention], links: Callable[[str
 
 def _voted_ties(mentions: Sequence[Mention], links: Callable[[str], Links]) -> set[tuple[Tie, str]]:
     """Its mediators, negotiators, agreements and talks, without those that far fewer articles give than the first."""
+    is_settled = any(mention.where.status in _SETTLED for mention in mentions)
     given = set()
     for mention in mentions:
         linked = links(mention.article)
         negotiators = ((Tie.NEGOTIATOR, linked[key]) for key in mention.where.negotiators if key in linked)
-        given |= {(tie, mention.article) for tie in (*related_ties(mention, linked), *negotiators)}
+        ties = [*related_ties(mention, linked), *negotiators]
+        if is_settled and mention.where.status not in _SETTLED:
+            # What was sought along the way is not the agreement behind it.
+            ties = [tie for tie in ties if tie[0] is not Tie.AGREEMENT]
+        given |= {(tie, mention.article) for tie in ties}
     votes = Counter(tie for tie, _ in given)
     most: Counter[Tie] = Counter()
     for (kind, _), count in votes.items():

@@ -27,6 +27,8 @@ from kg.records import (
 from kg.records.days import day
 from kg.records.support import is_guessed
 
+_SETTLED = (Status.COMPLETED, Status.AGREED)
+
 
 def mentions_in(article: Article, claims: Claims, parties: Parties) -> Iterator[Mention]:
     sides = Sides(claims, parties)
@@ -139,6 +141,11 @@ def _sets_its_terms(event: Event, claim: Reported, pair: Pair, parties: Parties)
 def _goes_with(event: Event, claim: Reported, date: str | None) -> bool:
     if event.kind is EventKind.EXCHANGE or isinstance(claim, Captivity):
         return False
+    is_only_sought = event.kind is EventKind.AGREEMENT and event.status is not Status.AGREED
+    if is_only_sought and claim.status in _SETTLED:
+        return False
     if event.evidence == claim.evidence:
         return True
-    return event.topic != "peace" and (event.when.value if event.when else None) == date
+    # With no dates to compare, only the news goes with the article's other events.
+    is_same_time = (event.when.value if event.when else None) == date and (date is not None or is_news(claim))
+    return event.topic != "peace" and is_same_time
