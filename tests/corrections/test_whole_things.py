@@ -155,6 +155,15 @@ def test_the_claims_of_a_dropped_thing_stay(store):
     assert b"Ana Ferrer" in table.getvalue() and b"person/ana" not in table.getvalue()
 
 
+def test_a_correction_of_what_is_no_thing_is_refused_with_the_reason(store):
+    put(store, report("h", D1, role(person("Orlo"))))
+    with pytest.raises(CorrectionError, match="'Orlo': a single name does not say who this is"):
+        correct(store, "rename", thing="Orlo", label="Nadia Orlo")
+    drop = correct(store, "drop", thing=PERUVIAN)
+    with pytest.raises(CorrectionError, match=f"dropped by correction {drop['id']}"):
+        correct(store, "rename", thing=PERUVIAN, label="Hill swap")
+
+
 def test_a_renamed_thing_keeps_its_id_and_is_found_by_its_new_label(store):
     exchange = store.ledger(PERUVIAN)[0]["id"]
     correct(store, "rename", thing="Sierra Front", label="Upland Guard")

@@ -133,6 +133,11 @@ class Mentions:
         sql = "SELECT local, reason FROM mentions WHERE article = ? AND reason IS NOT NULL"
         return dict(self._archive.rows(sql, article_id))
 
+    def why_no_thing(self, key: str) -> str | None:
+        """Why the mentions with this key are in no thing."""
+        reason: str | None = self._archive.value("SELECT min(reason) FROM mentions WHERE anchor = ?", anchor(key))
+        return reason
+
     def is_a_thing(self, thing_id: str) -> bool:
         return bool(self._archive.value("SELECT 1 FROM mentions WHERE thing = ? LIMIT 1", thing_id))
 

@@ -12,11 +12,14 @@ THING_KINDS = (*(kind for kind in ActorKind if kind is not ActorKind.ANONYMOUS),
 def written_id(contents: Contents, given: str, kinds: Sequence[str] = THING_KINDS) -> str:
     """The id with its kind, as it was given if that is the key of one of the thing's mentions. Else its present id."""
     projection = contents.projection
-    found = [each for each in _candidates(contents, given, kinds) if projection.resolve(each)]
+    candidates = _candidates(contents, given, kinds)
+    found = [each for each in candidates if projection.resolve(each)]
     if not found:
         found = [each for each in projection.index.labelled(given) if each.split("/")[0] in kinds]
     if not found:
-        raise NotFoundError(f"there is no {kinds[0] if len(kinds) == 1 else 'thing'} with the id or name {given!r}")
+        missing = f"there is no {kinds[0] if len(kinds) == 1 else 'thing'} with the id or name {given!r}"
+        reason = next(filter(None, map(projection.mentions.why_no_thing, candidates)), None)
+        raise NotFoundError(f"{missing}: {reason}" if reason else missing)
     if len({projection.resolve(each) for each in found}) > 1:
         raise NotFoundError(f"{given!r} could be any of {', '.join(found[:10])}: give one of those")
     present = projection.resolve(found[0]) or found[0]
