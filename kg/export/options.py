@@ -21,7 +21,7 @@ FORMATS = {
     "csv": Format("text/csv", "csv"),
     "graphml": Format("application/graphml+xml", "graphml"),
 }
-TABLES = ("releases", "ledgers", "roles", "agreements", "statements")
+TABLES = ("releases", "ledgers", "roles", "agreements", "statements", "exchanges", "captives", "talks", "people")
 
 
 @dataclass(frozen=True)

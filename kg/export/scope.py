@@ -1,6 +1,6 @@
 """The part of a store that an export's filters keep. Only ids are held in memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from kg.errors import NotFoundError
@@ -13,18 +13,17 @@ from kg.store.views import lookup
 from kg.store.views.summaries import Summary, summaries
 
 _BATCH = 25
+_TIES = {"agreements": Tie.AGREEMENT, "talks": Tie.TALKS}
 
 
 class Scope:
     def __init__(self, contents: Contents, options: ExportOptions) -> None:
         self.contents = contents
         self._catalogue = Catalogue(contents.archive)
-        party = None
-        if options.party is not None:
-            party = lookup.present_id(contents, options.party, ["party"])
+        self.party = None if options.party is None else lookup.present_id(contents, options.party, ["party"])
         self._exchange = None if options.exchange is None else self._one_exchange(options.exchange)
         since, until = options.days
-        self._filters = Filters(party=party, since=since, until=until)
+        self._filters = Filters(party=self.party, since=since, until=until)
 
     def _matches(self, collection: str, filters: Filters) -> list[str]:
         index = self.contents.projection.index
@@ -49,14 +48,20 @@ class Scope:
         kept = self._of_the_exchange(self._exchange, collection, ids) if self._exchange else set(ids)
         return [each for each in reversed(ids) if each in kept]
 
+    def summaries(self, collection: str) -> Iterator[Summary]:
+        for ids in batched(self.ids(collection)):
+            yield from summaries(self.contents, ids)
+
     def _of_the_exchange(self, exchange: str, collection: str, ids: Sequence[str]) -> set[str]:
         if collection == "exchanges":
             return {exchange}
-        if collection == "agreements":
-            return {ref.id for ref in summaries(self.contents, [exchange])[0].ties[Tie.AGREEMENT]}
+        if tie := _TIES.get(collection):
+            return {ref.id for ref in summaries(self.contents, [exchange])[0].ties[tie]}
         if collection == "releases":
             return {f"release/{m.local}" for m in self.contents.projection.mentions.of_thing(exchange) if m.release}
         articles = set(self._catalogue.articles_on(exchange))
+        if collection == "people":
+            return self._mentioned_in(articles)
         return {each for each, article in self._catalogue.owners(ids).items() if article in articles}
 
     def articles(self) -> list[str]:
@@ -64,15 +69,14 @@ class Scope:
         days = replace(self._filters, party=None)
         ids = self._matches("articles", days)
         kept = {each.removeprefix("article/") for each in ids}
-        for thing in filter(None, (self._filters.party, self._exchange)):
+        for thing in filter(None, (self.party, self._exchange)):
             kept.intersection_update(self._catalogue.articles_on(thing))
         return sorted(kept)
 
     def things(self) -> Iterator[list[Summary]]:
         """In batches, all that the kept articles mention, and then all that those things are tied to."""
-        links = self.contents.projection.mentions.links
         seen: set[str] = set()
-        waiting = {thing for article in self.articles() for thing in links(article).values()}
+        waiting = self._mentioned_in(self.articles())
         while due := sorted(waiting - seen):
             seen |= waiting
             for ids in batched(due):
@@ -80,6 +84,10 @@ class Scope:
                 yield batch
                 for thing in batch:
                     waiting |= _tied_to(thing)
+
+    def _mentioned_in(self, article_ids: Iterable[str]) -> set[str]:
+        links = self.contents.projection.mentions.links
+        return {thing for article_id in article_ids for thing in links(article_id).values()}
 
 
 def _tied_to(thing: Summary) -> set[str]:

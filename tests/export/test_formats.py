@@ -96,6 +96,9 @@ def test_each_row_quotes_its_article(seeded, table):
         ("statements", PL.Statement),
         ("agreements", PL.Agreement),
         ("ledgers", PL.Figure),
+        ("exchanges", PL.PrisonerExchange),
+        ("talks", PL.Talks),
+        ("people", SCHEMA.Person),
     ],
 )
 def test_a_table_has_one_row_for_each_node_of_its_kind(seeded, everything, table, kind):
