@@ -34,6 +34,7 @@ class Export(BaseModel):
     since: date | None = Field(None, description="Only from this day on.")
     until: date | None = Field(None, description="Only up to this day.")
     full_text: bool = Field(True, description="Whether RDF holds each article's whole text, if the server gives it.")
+    whole_events: bool = Field(False, description="Whether the filters keep the same events in every format, whole.")
 
     @model_validator(mode="before")
     @classmethod
@@ -66,6 +67,7 @@ def export(backend: ServerBackend, settings: ServerSettings, asked: Annotated[Ex
         since=asked.since,
         until=asked.until,
         full_text=asked.full_text and settings.full_text,
+        whole_events=asked.whole_events,
     )
     try:
         options.check()

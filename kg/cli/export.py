@@ -36,9 +36,14 @@ def export(
     until: Annotated[
         str | None, Option(metavar="YYYY-MM-DD", help="Only up to this day.", rich_help_panel=_FILTERS)
     ] = None,
+    whole_events: Annotated[
+        bool,
+        Option("--whole-events", help="Keep the same events in every format, each whole.", rich_help_panel=_FILTERS),
+    ] = False,
 ) -> None:
     """Write the graph as RDF, a table as CSV, or the actors as GraphML."""
-    options = ExportOptions(format or ("csv" if table else "turtle"), table, party, exchange, since, until, full_text)
+    format = format or ("csv" if table else "turtle")
+    options = ExportOptions(format, table, party, exchange, since, until, full_text, whole_events)
     try:
         options.check()
     except InputError as error:

@@ -7,6 +7,7 @@ from typing import IO
 
 from kg.errors import StoreError
 from kg.export import graphs, network, tables
+from kg.export.event_scope import EventScope
 from kg.export.options import ExportOptions
 from kg.export.scope import Scope
 from kg.export.writers import graphml, rdf, spreadsheet
@@ -16,7 +17,7 @@ from kg.store.contents import Contents
 def chunks(contents: Contents, options: ExportOptions) -> Iterator[bytes]:
     """The export, a piece at a time. Bad options are refused at once, not at the first piece."""
     options.check()
-    scope = Scope(contents, options)
+    scope = (EventScope if options.whole_events and options.has_filters else Scope)(contents, options)
     if options.table:
         return spreadsheet.document(*tables.table(options.table, scope))
     if options.format == "graphml":

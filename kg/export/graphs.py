@@ -15,9 +15,9 @@ _PASSAGES_OF_A_THING = 100
 def batches(scope: Scope, full_text: bool) -> Iterator[list[ox.Quad]]:
     contents = scope.contents
     for article_ids in batched(scope.articles()):
-        yield article_quads(contents, article_ids, full_text)
+        yield scope.held(article_quads(contents, article_ids, full_text))
     for things in scope.things():
-        yield contents.graph.quads(contents.names.graph(thing.id) for thing in things)
+        yield scope.held(contents.graph.quads(contents.names.graph(thing.id) for thing in things))
 
 
 def article_quads(contents: Contents, article_ids: Sequence[str], full_text: bool) -> list[ox.Quad]:

@@ -35,6 +35,7 @@ class ExportOptions:
     since: date | str | None = None
     until: date | str | None = None
     full_text: bool = True
+    whole_events: bool = False
 
     def check(self) -> None:
         if self.format not in FORMATS:
@@ -46,6 +47,10 @@ class ExportOptions:
         since, until = self.days
         if since and until and since > until:
             raise InputError(f"since ({since}) is later than until ({until})")
+
+    @property
+    def has_filters(self) -> bool:
+        return any(each is not None for each in (self.party, self.exchange, self.since, self.until))
 
     @property
     def days(self) -> tuple[date | None, date | None]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import pyoxigraph as ox
+
 from kg.errors import NotFoundError
 from kg.export.options import ExportOptions
 from kg.records import EventKind, Tie
@@ -13,7 +15,7 @@ from kg.store.views import lookup
 from kg.store.views.summaries import Summary, summaries
 
 _BATCH = 25
-_TIES = {"agreements": Tie.AGREEMENT, "talks": Tie.TALKS}
+EVENT_TIES = {"agreements": Tie.AGREEMENT, "talks": Tie.TALKS}
 
 
 class Scope:
@@ -27,8 +29,9 @@ class Scope:
 
     def _matches(self, collection: str, filters: Filters) -> list[str]:
         index = self.contents.projection.index
-        ids, _ = index.page(collection, filters, by_name=False, limit=-1, offset=0)
-        return ids
+        by_name = collection == "people"
+        ids, _ = index.page(collection, filters, by_name=by_name, limit=-1, offset=0)
+        return ids if by_name else ids[::-1]
 
     def _one_exchange(self, given: str) -> str:
         try:
@@ -43,10 +46,10 @@ class Scope:
         return found[0]
 
     def ids(self, collection: str) -> list[str]:
-        """What the REST list of this name holds under the same filters, oldest first."""
+        """What the REST list of this name holds under the same filters: oldest first, and people by name."""
         ids = self._matches(collection, self._filters)
         kept = self._of_the_exchange(self._exchange, collection, ids) if self._exchange else set(ids)
-        return [each for each in reversed(ids) if each in kept]
+        return [each for each in ids if each in kept]
 
     def summaries(self, collection: str) -> Iterator[Summary]:
         for ids in batched(self.ids(collection)):
@@ -55,7 +58,7 @@ class Scope:
     def _of_the_exchange(self, exchange: str, collection: str, ids: Sequence[str]) -> set[str]:
         if collection == "exchanges":
             return {exchange}
-        if tie := _TIES.get(collection):
+        if tie := EVENT_TIES.get(collection):
             return {ref.id for ref in summaries(self.contents, [exchange])[0].ties[tie]}
         if collection == "releases":
             return {f"release/{m.local}" for m in self.contents.projection.mentions.of_thing(exchange) if m.release}
@@ -76,14 +79,25 @@ class Scope:
     def things(self) -> Iterator[list[Summary]]:
         """In batches, all that the kept articles mention, and then all that those things are tied to."""
         seen: set[str] = set()
-        waiting = self._mentioned_in(self.articles())
-        while due := sorted(waiting - seen):
+        waiting = self._starting_things()
+        while due := sorted(filter(self.holds, waiting - seen)):
             seen |= waiting
             for ids in batched(due):
                 batch = summaries(self.contents, ids)
                 yield batch
                 for thing in batch:
                     waiting |= _tied_to(thing)
+
+    def holds(self, node_id: str) -> bool:
+        """Whether a node comes along when a kept article or thing mentions it."""
+        return True
+
+    def held(self, quads: list[ox.Quad]) -> list[ox.Quad]:
+        """Without those that tell of a node that does not come along."""
+        return quads
+
+    def _starting_things(self) -> set[str]:
+        return self._mentioned_in(self.articles())
 
     def _mentioned_in(self, article_ids: Iterable[str]) -> set[str]:
         links = self.contents.projection.mentions.links

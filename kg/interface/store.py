@@ -238,9 +238,10 @@ class Store:
         since: date | str | None = None,
         until: date | str | None = None,
         full_text: bool = True,
+        whole_events: bool = False,
     ) -> None:
         """Writes what `kg export` writes, to a path or a binary file. The arguments are that command's options."""
-        options = ExportOptions(format, table, party, exchange, since, until, full_text)
+        options = ExportOptions(format, table, party, exchange, since, until, full_text, whole_events)
         with self._store.snapshot() as contents:
             exporting.write(contents, options, output)
 

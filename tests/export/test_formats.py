@@ -125,6 +125,38 @@ def test_filters_narrow_the_rows_of_a_table(seeded):
     assert {row["article"][:4] for row in rows(seeded, "roles", exchange="Iran 2016")} == {"iran"}
 
 
+@pytest.mark.parametrize(
+    "filters",
+    [
+        {"party": "Hamas"},
+        {"party": "Qatar", "since": "2023-11-29"},
+        {"since": "2020-02-01", "until": "2020-03-31"},
+        {"party": "Ukraine", "until": "2022-12-31"},
+        {"exchange": "Iran 2016"},
+    ],
+)
+def test_whole_events_are_the_same_in_turtle_and_in_the_tables(seeded, everything, filters):
+    part = graph(seeded, whole_events=True, **filters)
+    kinds = {"exchanges": PL.PrisonerExchange, "agreements": PL.Agreement, "talks": PL.Talks, "releases": PL.Release}
+    listed = {table: rows(seeded, table, whole_events=True, **filters) for table in kinds}
+    assert any(listed.values())
+    for table, kind in kinds.items():
+        assert {DEFAULT_BASE + row["id"] for row in listed[table]} == set(map(str, part.subjects(RDF.type, kind)))
+    assert set(part) < everything
+    assert [claim for claim in part.objects(None, PL.basis) if not part.value(claim, RDFS.label)] == []
+
+
+def test_whole_events_give_both_sides_of_a_swap(seeded):
+    (exchange,) = rows(seeded, "exchanges", party="Hamas")
+    whole = rows(seeded, "releases", party="Hamas", whole_events=True)
+    assert [row for row in whole if row["exchange_id"]] == rows(seeded, "releases", exchange=exchange["id"])
+    assert len(whole) > len(rows(seeded, "releases", party="Hamas"))
+
+
+def test_whole_events_leave_nothing_out_where_there_is_no_filter(seeded):
+    assert exported(seeded, whole_events=True) == exported(seeded)
+
+
 def test_networkx_reads_the_actors_and_their_ties(seeded):
     network = networkx.read_graphml(io.BytesIO(exported(seeded, format="graphml")), force_multigraph=True)
     labels = networkx.get_node_attributes(network, "label")

@@ -79,7 +79,7 @@ def test_a_round_of_talks_has_its_venue_and_mediator(store):
 
 def test_the_people_of_an_exchange_are_those_of_its_articles(store):
     found = rows(store, "people", "name side titles negotiates_for", exchange="Colombia ELN")
-    assert sorted(name for name, *_ in found) == ["Ana Ferrer", "Luz Marin", "Tomas Brel"]
+    assert [name for name, *_ in found] == ["Ana Ferrer", "Luz Marin", "Tomas Brel"]
     assert ("Ana Ferrer", "ELN", "chief negotiator", "ELN") in found
 
 
