@@ -42,11 +42,13 @@ def search(request: Request, backend: ServerBackend, q: Words = "") -> Response:
         found = {name: best_matches(view, name, q, size) for name, size in _SEARCHED.items() if q.strip()}
         groups = {name: group for name, group in found.items() if group.total}
         # An exchange is often remembered by a captive, whom its label does not name.
-        person = groups["people"].items[0] if "people" in groups and "exchanges" not in groups else None
+        named, _ = groups["people"].fit if "people" in groups else (False, 0)
+        person = groups["people"].items[0] if named and "exchanges" not in groups else None
         nearby = listing(view, "exchanges", 12, about=person.id) if person else None
     if nearby:
         nearby = replace(nearby, items=sorted(nearby.items, key=lambda exchange: -exchange.articles)[:3])
-    context = {"q": q.strip(), "groups": groups.values(), "person": person, "nearby": nearby}
+    best_first = sorted(groups.values(), key=lambda group: group.fit, reverse=True)
+    context = {"q": q.strip(), "groups": best_first, "person": person, "nearby": nearby}
     return rendering.page(request, "search", context)
 
 

@@ -34,6 +34,8 @@ class Listing:
     total: int
     number: int
     size: int
+    fit: tuple[bool, float] = (False, 0)
+    """How well its first item fits a search. More is better."""
 
     @property
     def title(self) -> str:
@@ -53,18 +55,20 @@ def listing(
         ids, total = view.involving(about, collection, size, offset)
     else:
         filters, by_name = Filters(party=about, text=words), collection in ACTORS
-        ids, total = view.page(collection, filters, by_name=by_name, limit=size, offset=offset)
+        ids, total = view.page(
+            collection, filters, by_name=by_name, limit=size, offset=offset, proposals_last=collection == "exchanges"
+        )
     return Listing(collection, _items(view, collection, ids), total, number, size)
 
 
 def best_matches(view: View, collection: str, words: str, size: int) -> Listing:
-    """Of the first hundred things that match, those that most articles mention."""
+    """Things by how well they fit, and the rest newest first."""
     if collection not in ACTORS + EVENTS:
         return listing(view, collection, size, words=words)
-    ids, total = view.page(collection, Filters(text=words), by_name=False, limit=100)
-    coverage = view.coverage(ids)
-    ids.sort(key=lambda each: -coverage.get(each, 0))
-    return Listing(collection, _items(view, collection, ids[:size]), total, 1, size)
+    _, total = view.page(collection, Filters(text=words), by_name=False, limit=0)
+    best = view.best_matches(collection, words, size)
+    fit = (best[0].named, best[0].weight) if best else (False, 0)
+    return Listing(collection, view.summaries([match.id for match in best]), total, 1, size, fit)
 
 
 def in_order(events: Sequence[Summary]) -> list[Summary]:

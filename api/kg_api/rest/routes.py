@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -53,11 +54,17 @@ class Selection(Paging):
         None, max_length=200, description="Involving this party, its bodies or people: id or name."
     )
     person: str | None = Field(None, max_length=200, description="Involving this person: id or name.")
+    other_side: str | None = Field(
+        None, alias="with", max_length=200, description="With this party as a side, and `party` as another: id or name."
+    )
+    mediator: str | None = Field(
+        None, max_length=200, description="Mediated by this party, body or person: id or name."
+    )
     article: str | None = Field(None, max_length=1000, description="From, or mentioned in, this article: an id.")
     status: Status | None = None
     since: Day | None = Field(None, description="Not over before this day. Without a date, the report's day counts.")
     until: Day | None = Field(None, description="Not begun after this day.")
-    q: str | None = Field(None, max_length=200, description="Words that must all occur in its names, text or sentence.")
+    q: str | None = Field(None, max_length=200, description="Words that must all occur in its names, keywords or text.")
 
 
 class AsOf(BaseModel):
@@ -115,17 +122,19 @@ def _add_routes(name: str, collection: Collection) -> None:
 
 
 def _filters(selection: Selection, view: View) -> Filters:
-    def actor(kind: str, given: str | None) -> str | None:
+    def actor(given: str | None, *kinds: str) -> str | None:
         if not given:
             return None
-        try:
-            return view.find(given, kind)
-        except NotFoundError:
-            return f"{kind}/{given}"
+        for kind in kinds:
+            with suppress(NotFoundError):
+                return view.find(given, kind)
+        return f"{kinds[0]}/{given}"
 
     return Filters(
-        party=actor("party", selection.party),
-        person=actor("person", selection.person),
+        party=actor(selection.party, "party"),
+        other_side=actor(selection.other_side, "party"),
+        mediator=actor(selection.mediator, "party", "person", "body"),
+        person=actor(selection.person, "person"),
         article=selection.article,
         status=concept(selection.status),
         since=selection.since,

@@ -45,7 +45,7 @@ class ChangeLog:
 class Backend:
     """Serves an open store, also to other commands on this machine, until the store is closed.
 
-    `limits` apply to each query. Without `full_text`, queries cannot see the articles' text.
+    `limits` apply to each query. Without `full_text`, queries and searches cannot see the articles' text.
     Any method may be called from any thread, and may block.
     """
 
@@ -53,6 +53,7 @@ class Backend:
 
     def __init__(self, store: Store, limits: Limits, *, full_text: bool) -> None:
         self._store = store
+        self._full_text = full_text
         self._local = store._local
         self._local.allow_reads_during_writes()
         self._log_name = self._local.archive.history()
@@ -72,7 +73,7 @@ class Backend:
     def read(self) -> Iterator[View]:
         """A view of the last complete state. The next write waits meanwhile, so render after the block."""
         with self._local.read_last_state() as contents:
-            yield View(contents)
+            yield View(contents, full_text=self._full_text)
 
     def changes(self, since: int, limit: int) -> ChangeLog:
         """The changes after this number, oldest first. Each is already visible to other reads."""

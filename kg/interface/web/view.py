@@ -1,6 +1,7 @@
 """What the web app can read from a store. Ids have their kind in front, as in `party/hamas`."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 
 import pyoxigraph as ox
@@ -12,7 +13,7 @@ from kg.records import Claim, Mention, Step
 from kg.records.corrections import Correction
 from kg.records.ledger import Ledger
 from kg.store.contents import Contents
-from kg.store.index import Filters
+from kg.store.index import Filters, Match
 from kg.store.index.catalogue import Catalogue, Ref
 from kg.store.views import articles, lookup
 from kg.store.views.articles import LinkedArticle
@@ -28,7 +29,8 @@ Page = tuple[list[str], int]
 class View:
     """Valid only inside `with backend.read()`. What it returns stays valid afterwards."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: Contents, *, full_text: bool) -> None:
+        self._full_text = full_text
         self.names = contents.names
         self._contents = contents
         self._graph = contents.graph
@@ -56,9 +58,25 @@ class View:
 
     # Lists
 
-    def page(self, collection: str, filters: Filters, *, by_name: bool, limit: int, offset: int = 0) -> Page:
+    def page(
+        self,
+        collection: str,
+        filters: Filters,
+        *,
+        by_name: bool,
+        limit: int,
+        offset: int = 0,
+        proposals_last: bool = False,
+    ) -> Page:
         """The matches in a collection, newest first unless by name."""
-        return self._index.page(collection, filters, by_name=by_name, limit=limit, offset=offset)
+        filters = replace(filters, keywords=True, full_text=self._full_text)
+        return self._index.page(
+            collection, filters, by_name=by_name, limit=limit, offset=offset, proposals_last=proposals_last
+        )
+
+    def best_matches(self, collection: str, words: str, limit: int) -> list[Match]:
+        """The things that fit these words, the best first."""
+        return self._index.best_matches(collection, words, limit)
 
     def involving(self, thing_id: str, collection: str, limit: int, offset: int) -> Page:
         """The items that involve this very thing, and not just its members, newest first."""
@@ -77,10 +95,6 @@ class View:
     def summaries(self, thing_ids: Sequence[str]) -> list[Summary]:
         """In the order given, without those that do not exist."""
         return summaries(self._contents, thing_ids)
-
-    def coverage(self, thing_ids: Iterable[str]) -> dict[str, int]:
-        """How many articles mention each thing."""
-        return self._catalogue.coverage(thing_ids)
 
     def mentions(self, thing_id: str) -> list[Mention]:
         return self._mentions.of_thing(thing_id)

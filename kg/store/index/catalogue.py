@@ -7,6 +7,7 @@ from typing import Any
 
 from kg.store.archive import Archive
 from kg.store.index import COLLECTIONS
+from kg.store.index.paging import NEWEST_FIRST, PROPOSALS_LAST
 
 _GIVEN = "(SELECT value FROM json_each(?))"
 _NAMING = "SELECT item FROM item_actors WHERE actor = ?2"
@@ -75,11 +76,12 @@ class Catalogue:
         return self._archive.column(ranked, actor_id, limit, offset), total
 
     def involving(self, thing_id: str, collection: str, limit: int, offset: int) -> tuple[list[str], int]:
-        """The items that involve this very thing, newest first, and their number."""
+        """The items that involve this very thing, newest first but proposed swaps last, and their number."""
         # The plus makes SQLite sort the few matches, and not walk the whole collection in order of
         # date.
         where = f"+collection = ?1 AND id IN ({_INVOLVING.get(collection, _NAMING)})"
-        page = f"SELECT id FROM items WHERE {where} ORDER BY latest DESC, label, id LIMIT ?3 OFFSET ?4"
+        order = PROPOSALS_LAST if collection == "exchanges" else NEWEST_FIRST
+        page = f"SELECT id FROM items WHERE {where} ORDER BY {order} LIMIT ?3 OFFSET ?4"
         total = self._archive.value(f"SELECT count(*) FROM items WHERE {where}", collection, thing_id)
         return self._archive.column(page, collection, thing_id, limit, offset), total
 

@@ -1,13 +1,14 @@
 """One page of a collection, and its total. The total has to count every match, so it reads as little as it can."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from rdflib import URIRef
 
-from kg.records import NODE_TYPES
+from kg.rdf.terms import concept
+from kg.records import NODE_TYPES, Status
 from kg.store.archive import Archive
 from kg.store.index.rows import NUMBERS
 
@@ -17,7 +18,14 @@ _KINDS = {
     **{name: claim_type.kind_name() for name, claim_type in NODE_TYPES.items()},
     **{"parties": "party", "bodies": "body", "people": "person", "talks": "talks"},
 }
-_MEMBERS = "SELECT :party UNION SELECT item FROM item_actors WHERE actor = :party AND belongs = 1"
+_MEMBERS_OF = "SELECT :{0} UNION SELECT item FROM item_actors WHERE actor = :{0} AND belongs = 1"
+_MEMBERS = _MEMBERS_OF.format("party")
+_PROPOSALS = ", ".join(f"'{concept(status)}'" for status in (Status.OFFERED, Status.DEMANDED, Status.REFUSED))
+
+IS_A_PROPOSAL = f"coalesce(status, '') IN ({_PROPOSALS})"
+BY_NAME = "label COLLATE NOCASE, id"
+NEWEST_FIRST = "shown DESC, label, id"
+PROPOSALS_LAST = f"{IS_A_PROPOSAL}, {NEWEST_FIRST}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +37,13 @@ class Filters:
     since: date | None = None
     until: date | None = None
     text: str | None = None
+    other_side: str | None = None
+    """A party that is a side. `party` then has to be a side too."""
+    mediator: str | None = None
+    keywords: bool = False
+    """Whether `text` may match a thing's keywords, and not only its own names."""
+    full_text: bool = True
+    """Whether `text` may match an article's whole text, and not only its title and passages."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +57,14 @@ class _Condition:
 
 
 def page(
-    archive: Archive, collection: str, size: int, filters: Filters, by_name: bool, limit: int, offset: int
+    archive: Archive, collection: str, size: int, filters: Filters, order: str, limit: int, offset: int
 ) -> tuple[list[str], int]:
     """`size` is the number of items in the whole collection."""
     conditions = list(_conditions(collection, filters))
+    columns = {"text": True, "body": filters.full_text, "keywords": filters.keywords}
     values = {name: None if value is None else str(value) for name, value in vars(filters).items()} | {
         "collection": collection,
-        # Quoted, the caller's words are never FTS5 operators.
-        "text": " ".join(f'"{word}"' for word in re.findall(r"\w+", filters.text or "")) or '""',
+        "text": text_query(filters.text or "", [name for name, is_read in columns.items() if is_read]),
     }
     # A + keeps SQLite from using an index for that term. It cannot know how many items a subquery
     # will give.
@@ -64,9 +79,21 @@ def page(
     # Among many matches, walking in order fills a page sooner than sorting them all.
     if limit >= 0 and total * total > (limit + offset) * size:
         found = " AND ".join(["collection = :collection", *(each.tests or each.finds for each in conditions)])
-    order = "label COLLATE NOCASE, id" if by_name else "latest DESC, label, id"
     sql = f"SELECT id FROM items WHERE {found} ORDER BY {order} LIMIT {limit:d} OFFSET {offset:d}"
     return archive.named(sql, values), total
+
+
+def text_query(words: str, columns: Iterable[str]) -> str:
+    """Asks the text index for all the words, each in any of these columns."""
+    # Quoted, the caller's words are never FTS5 operators.
+    quoted = " ".join(f'"{word}"' for word in re.findall(r"\w+", words)) or '""'
+    return f"{{{' '.join(columns)}}} : ({quoted})"
+
+
+def _taking_part(field: str, part: str) -> _Condition:
+    """The actor in this field of the filters, or one of its bodies or people, has this part."""
+    items = f"SELECT item FROM item_parts WHERE actor IN ({_MEMBERS_OF.format(field)}) AND part = '{part}'"
+    return _Condition(f"id IN ({items})", f"+id IN ({items})")
 
 
 def _conditions(collection: str, filters: Filters) -> Iterator[_Condition]:
@@ -83,6 +110,12 @@ def _conditions(collection: str, filters: Filters) -> Iterator[_Condition]:
             f"(id = :party OR EXISTS (SELECT 1 FROM item_actors WHERE item = id AND +actor IN ({_MEMBERS})))",
             counted if kind not in (None, "party") else None,
         )
+    if filters.other_side:
+        yield _taking_part("other_side", "side")
+        if filters.party:
+            yield _taking_part("party", "side")
+    if filters.mediator:
+        yield _taking_part("mediator", "mediator")
     if filters.person:
         involved = """SELECT :person UNION SELECT item FROM item_actors WHERE actor = :person
             UNION SELECT actor FROM item_actors WHERE item = :person"""
