@@ -16,13 +16,14 @@ from rich.table import Table
 from rich.text import Text
 from typer import Argument, Option
 
-from kg.cli.console import emit, printable
+from kg.cli.console import emit, printable, warn
 from kg.cli.options import StoreOption
 from kg.errors import QueryError
 from kg.interface.store import DEFAULT_STORE, Store
 from kg.rdf import PREFIXES
 from kg.store.queries.endpoint import query_endpoint
 from kg.store.queries.examples import example_queries
+from kg.store.queries.mistakes.doubts import doubts
 
 
 class Format(StrEnum):
@@ -44,6 +45,8 @@ def query(
     else:
         with Store(store, create=False) as opened, _ended_by_ctrl_c():
             result = opened.query(sparql)
+    for doubt in doubts(sparql):
+        warn(f"warning: {doubt}")
     if result.graph is not None:
         for prefix, iri in PREFIXES.items():
             result.graph.bind(prefix, iri)

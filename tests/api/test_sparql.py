@@ -66,10 +66,10 @@ def test_from_narrows_the_default_graph(http):
     assert len(http.get("/sparql", params={"query": query}).json()["results"]["bindings"]) == 1
 
 
-def test_a_bad_query_gets_the_parsers_message(http):
+def test_a_bad_query_is_told_where_it_is_wrong(http):
     answer = http.get("/sparql", params={"query": "SELECT * WHERE { ?s ?p }"})
     assert (answer.status_code, answer.headers["content-type"]) == (400, "application/problem+json")
-    assert "error at 1:" in answer.json()["detail"]
+    assert "line 1, column " in answer.json()["detail"]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,19 @@ def test_query_on_an_endpoint(server):
     endpoint = ("--endpoint", f"{server}/sparql")
     assert kg("query", COUNTS, *endpoint, "--format", "csv").stdout.split() == ["n", "12", "30", "45"]
     assert "pl:Party" in kg("query", "CONSTRUCT WHERE { ?p a pl:Party }", *endpoint).stdout
-    assert "error at 1:" in kg("query", "SELECT * { ?s }", *endpoint).stderr
+    refused = kg("query", "ASK { ?s a pl:Party FILTR(?s) }", *endpoint).stderr
+    assert refused.startswith("error: bad query: line 1, column 21: FILTR")
+    assert "the server refused the query" in refused
+
+
+def test_a_doubtful_query_is_answered_and_warned_of(built):
+    done = kg("query", "ASK { ?s a pl:Partty }", "--store", built)
+    assert (done.returncode, done.stdout) == (0, "false\n")
+    assert done.stderr.splitlines() == [
+        "warning: line 1, column 12: pl:Partty is not in Parley's ontology. Did you mean pl:Party?",
+        "  ASK { ?s a pl:Partty }",
+        "             ^",
+    ]
 
 
 def test_an_endpoint_that_is_down():
@@ -61,7 +73,7 @@ def test_an_endpoint_that_is_down():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("query", "SELECT * { ?s }"), "error at 1:"),
+        (("query", "SELECT * { ?s }"), "line 1, column "),
         (("query", "no-such-example"), "Examples:"),
         (("export", "-o", "no/such/folder.ttl"), "No such file"),
         (("build", "seeds", "--model", "no_such_pipeline"), "neither an installed spaCy pipeline"),

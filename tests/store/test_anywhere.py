@@ -119,7 +119,7 @@ def test_the_endpoint_answers_every_form_of_query_and_refuses_the_rest(anywhere)
         assert ask("ASK { party:eln a pl:Party }", **elsewhere).json()["boolean"] is False
         for query in ("DROP ALL", "SELECT * { SERVICE <urn:elsewhere> {} }", "SELECT (<bif:length>('a') AS ?n) {}"):
             assert ask(query).status_code == 400
-        with pytest.raises(QueryError, match="error at 1:"):
+        with pytest.raises(QueryError, match="line 1, column "):
             store.query("SELECT * { ?s }")
 
 

@@ -23,6 +23,7 @@ from kg.store.queries import examples
 from kg.store.queries.answers import Answer, Question
 from kg.store.queries.engine import check_size
 from kg.store.queries.guarded import GuardedQueries
+from kg.store.queries.mistakes.doubts import doubts
 from kg.store.queries.workers.worker import Limits
 from kg.store.remote.graph import RemoteGraph
 from kg.store.served.server import serve_other_processes
@@ -139,6 +140,10 @@ class Backend:
     def query(self, question: Question, abandoned: Event) -> Answer:
         """Answers in a worker process, within the limits. Setting `abandoned` stops the query."""
         return self._queries.answer(question, abandoned)
+
+    def query_warnings(self, sparql: str) -> list[str]:
+        """What looks like a mistake in a query that runs."""
+        return doubts(sparql)
 
     def example_queries(self) -> dict[str, tuple[str, str]]:
         """For each example's name, the question that it answers and its SPARQL."""

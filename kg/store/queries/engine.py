@@ -44,12 +44,23 @@ class Engine:
                 media_type = question.graph_type
                 ox.serialize(result, output, ox.RdfFormat.from_media_type(media_type))
         except SyntaxError as error:
-            raise bad_query(question.sparql, error) from None
+            raise bad_query(question.sparql, error, self._context["prefixes"], self._syntax_error) from None
         except (OSError, RuntimeError, ValueError) as error:
             raise QueryError(f"the query failed: {error}") from None
         if media_type.endswith("xml"):
             _check_xml(output.getvalue())
         return Answer(media_type, output.getvalue())
+
+    def syntax_mistake(self, query: str) -> QueryError | None:
+        """What `answer` would say of a malformed query. SERVICE is not called, and counts as no mistake."""
+        try:
+            refuse_service(query, self._syntax_error)
+            error = self._syntax_error(query)
+        except SyntaxError as raised:
+            error = raised
+        except (QueryError, ValueError):
+            return None
+        return bad_query(query, error, self._context["prefixes"], self._syntax_error) if error else None
 
     def _run(self, question: Question) -> Result:
         return self._store.query(question.sparql, **self._context, **self._dataset(question))

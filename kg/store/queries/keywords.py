@@ -6,12 +6,14 @@ comment, and breaks it as a keyword.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from kg.errors import QueryError
+from kg.store.queries.mistakes.probing import Parser
+from kg.store.queries.mistakes.repairs import UPDATES
+from kg.store.queries.mistakes.syntax import explain
 
-_UPDATE = re.compile(r"^\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b", re.I | re.M)
-Parser = Callable[[str], SyntaxError | None]
+_UPDATE = re.compile(rf"^[ \t]*(?:{'|'.join(UPDATES)})\b", re.I | re.M)
 
 
 def refuse_service(query: str, syntax_error: Parser) -> None:
@@ -21,7 +23,7 @@ def refuse_service(query: str, syntax_error: Parser) -> None:
     if error := syntax_error(_misspell("service", query)):
         as_graph = _misspell("service", re.sub(r"service(\s*silent)?", "GRAPH", query, flags=re.I))
         if syntax_error(as_graph):
-            raise bad_query(query, error)
+            raise error
         raise QueryError("SERVICE is not allowed: a query reads this graph only")
 
 
@@ -30,9 +32,10 @@ def names_its_dataset(query: str, syntax_error: Parser) -> bool:
     return bool(re.search("from", query, re.I) and syntax_error(_misspell("from", query)))
 
 
-def bad_query(query: str, error: SyntaxError) -> QueryError:
+def bad_query(query: str, error: SyntaxError, prefixes: Iterable[str], syntax_error: Parser) -> QueryError:
+    message, newline, excerpt = explain(query, error, prefixes, syntax_error).partition("\n")
     hint = " (updates are not allowed: the graph is read-only)" if _UPDATE.search(query) else ""
-    return QueryError(f"bad query: {error}{hint}")
+    return QueryError(f"bad query: {message}{hint}{newline}{excerpt}")
 
 
 def _misspell(keyword: str, query: str) -> str:

@@ -11,13 +11,13 @@ from kg.store.queries.workers.worker import Limits, Worker
 
 # Oxigraph recurses once for each operator, group or step of a path, and it takes thousands to fill
 # the stack.
-_SURELY_SHALLOW_CHARACTERS = 2_000
+SURELY_SHALLOW_CHARACTERS = 2_000
 _SECONDS = 86_400
 
 
 def try_in_a_worker(query: str, names: Names) -> None:
     """Tries a long query on an empty graph in a worker, and refuses it if that ends the worker."""
-    if len(query) <= _SURELY_SHALLOW_CHARACTERS:
+    if len(query) <= SURELY_SHALLOW_CHARACTERS:
         return
     with closing(Worker(names, Limits(_SECONDS, psutil.virtual_memory().total, result_bytes=0))) as worker:
         try:
