@@ -197,3 +197,17 @@ def test_an_empty_store_explains_how_to_add_articles(tmp_path):
         home, *others = crawl(server.http, f"{server.address}/", 1)
     assert "kg build seeds" in words(home)
     assert any("There are none in this store yet" in each.text for each in others)
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "role", "words"),
+    [("FILTR(?s) }", 400, "alert", "Did you mean FILTER?"), ("; a pl:Partty }", 200, "status", "mean pl:Party?")],
+)
+def test_the_console_points_at_a_mistake_and_keeps_the_query_as_text(site, ending, status, role, words):
+    query = f"ASK {{ ?s ?p '<b>x</b>' {ending}"
+    response = site.http.get("/query", params={"query": query})
+    (notice,) = html.fromstring(response.text).find_class("fault")
+    assert (response.status_code, notice.get("role")) == (status, role)
+    assert words in notice.findtext("p")
+    assert notice.findtext("pre").splitlines()[0].strip() == query
+    assert site.http.get("/sparql", params={"query": query}, headers={"Accept": "*/*"}).status_code == status

@@ -91,11 +91,19 @@ def test_an_example_query_gives_links_a_download_and_an_address_to_share(page):
     expect(page.get_by_role("heading", name="2 rows")).to_be_visible()
     page.goto(page.locator("#share").evaluate("link => link.href"))
     with page.expect_download() as download:
-        link(page, "CSV").click()
+        page.get_by_role("button", name="CSV").click()
     header, first, _ = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
     assert header == ["name", "for"]
     link(page, first[0]).click()
     expect(page.get_by_role("heading", level=1)).to_have_text(first[0])
+
+
+def test_a_download_gives_the_query_now_in_the_box(page):
+    page.goto("/query?example=spokespeople")
+    page.get_by_label("SPARQL").fill('SELECT ?edited { BIND("not yet run" AS ?edited) }')
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert download.value.path().read_text("utf-8-sig").splitlines() == ["edited", "not yet run"]
 
 
 def test_a_claim_is_amended_and_rejected_and_both_are_undone(page, site, token):

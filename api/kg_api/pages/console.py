@@ -44,7 +44,7 @@ async def console(
         _, query = examples.get(example, ("", ""))
     questions = {name: question for name, (question, _) in examples.items()}
     context: dict[str, Any] = {"query": query, "example": example, "examples": questions, "fault": None, "result": None}
-    context["endpoint"] = f"{request.base_url}sparql"
+    context |= {"endpoint": f"{request.base_url}sparql", "warnings": []}
     try:
         if example and not query:
             raise QueryError(f"there is no example named {example!r}")
@@ -55,7 +55,8 @@ async def console(
     def respond() -> Response:
         if answer and download:
             return _download(backend, answer, download)
-        return page(request, "console", context | {"result": answer and _result(Site(request), backend, answer)})
+        result = answer and _result(Site(request), backend, answer)
+        return page(request, "console", context | {"result": result, "warnings": backend.query_warnings(query)})
 
     return await run_in_threadpool(respond)
 
