@@ -163,3 +163,10 @@ def test_a_huge_query_costs_little_and_gets_a_short_message(piece):
 
 def test_warnings_are_few():
     assert len(doubts(f"SELECT {' '.join(f'?v{n}' for n in range(50))} {{}}")) == 5
+
+
+def test_what_follows_a_mistake_is_not_parsed():
+    nested = "SUBSTR(" * 22 + "'a'" + ", 1)" * 22
+    start = time.process_time()
+    assert "Did you mean SELECT?" in refusal(f"SELCT ({nested} AS ?text) {{}}")
+    assert time.process_time() - start < 1

@@ -20,6 +20,7 @@ UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "COPY", "MOVE"
 _FROM_SQL = {"AND": "&&", "OR": "||", "LOWER": "LCASE", "UPPER": "UCASE", "LENGTH": "STRLEN", "SORT": "ORDER"}
 _TRIPLE = 3
 _MOST_RENAMINGS = 3
+_LOOKAHEAD = 10  # What comes later has not been parsed yet, and may be slow to parse.
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def repairable_mistake(tokens: list[Token], stop: int, syntax_error: Parser) -> 
     furthest = min(stop + _TRIPLE, len(tokens)) - 1
     kinds = (_spellings, _wrong_signs, _missing_signs, _renamings)
     for repair in chain.from_iterable(kind(tokens, stop) for kind in kinds):
-        words = [token.text for token in tokens]
+        words = [token.text for token in tokens[: stop + _LOOKAHEAD]]
         words[repair.index] = repair.word
         reached = accepted(words, syntax_error)
         if reached > furthest:
