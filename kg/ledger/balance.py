@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from kg.ledger import closing, handovers
+from kg.ledger import closing, handovers, sums
 from kg.ledger.contest import settle
 from kg.ledger.entries import Entry, rule, sources
 from kg.ledger.handovers.calendar import Calendar
 from kg.ledger.handovers.occasions import Occasion, add_up, surely_freed
 from kg.ledger.handovers.scale import Scale
 from kg.ledger.ranges import Range
+from kg.ledger.sums import Operand
 from kg.ledger.tallies import Tally, tallies
 from kg.ledger.terms import terms
 from kg.ledger.totals import Standing, latest_remainder, latest_total
 from kg.records import ReleaseKind
-from kg.records.ledger import Use
+from kg.records.ledger import PartKind, Use
 
 
 @dataclass
@@ -23,12 +24,14 @@ class Reckoning:
 
     count: Range
     grounds: list[list[Entry]]
+    operands: list[Operand]
     derived: bool = True
     rivals: list[Tally] = field(default_factory=list)
 
     @classmethod
-    def stated(cls, leader: Tally, rivals: Sequence[Tally]) -> "Reckoning":
-        return cls(leader.count, [leader.entries], derived=leader.summed, rivals=list(rivals))
+    def stated(cls, leader: Tally, rivals: Sequence[Tally], kind: PartKind) -> "Reckoning":
+        operands = sums.stated(leader, kind)
+        return cls(leader.count, [leader.entries], operands, derived=leader.summed, rivals=list(rivals))
 
     @property
     def entries(self) -> list[Entry]:
@@ -50,7 +53,7 @@ class Balance:
         self.terms = terms(pending, entries)
         self.proposals = [entry for entry in pending if entry not in self.terms]
         deal = settle(self.terms) if self.terms else None
-        self.agreed = Reckoning.stated(deal.leader, deal.rivals) if deal else None
+        self.agreed = Reckoning.stated(deal.leader, deal.rivals, "agreed") if deal else None
         self.owed = deal.leader.value if deal else 0
         self.occasions, totals = self._handovers(calendar)
         self.total = self._stated_total(totals)
@@ -62,12 +65,12 @@ class Balance:
     def _handovers(self, calendar: Calendar) -> tuple[list[Occasion], list[Entry]]:
         totals = [entry for entry in self.done if entry.release.kind is ReleaseKind.RUNNING_TOTAL]
         batches = [entry for entry in self.done if entry not in totals]
-        occasions, sums = handovers.sort(batches, Scale(self.owed, batches, totals, calendar))
+        occasions, of_several = handovers.sort(batches, Scale(self.owed, batches, totals, calendar))
         parts = frozenset(entry.value for entry in self.done if entry.release.part)
         has_batches = sum(occasion.size > 1 for occasion in occasions) > 1
         for occasion in occasions:
             occasion.settle(parts, is_one_of_several=has_batches)
-        totals += sums
+        totals += of_several
         rule(totals, Use.SET_ASIDE, "part of a larger total, or a total without a number")
         return occasions, [entry for entry in totals if entry.count and not entry.release.part]
 
@@ -114,7 +117,9 @@ class Balance:
         # A remainder that leaves no room for the handovers before it is not what this deal still owes.
         if count.below(max(1, surely_freed(self._up_to(remainder.day)))):
             return None
-        return Reckoning(count, [self.agreed.entries, remainder.entries])
+        still_owed = Operand("less", "remainder", remainder.count, sums.giving(remainder.entries, remainder.count))
+        operands = [Operand("plus", "agreed", self.agreed.count), still_owed]
+        return Reckoning(count, [self.agreed.entries, remainder.entries], operands)
 
     def _sum_of_handovers(self) -> Reckoning | None:
         count = add_up(self.occasions)
@@ -122,7 +127,9 @@ class Balance:
             return None
         only = self.occasions[0].outcome if len(self.occasions) == 1 else None
         derived = not only or only.leader.summed or only.count != only.leader.count
-        return Reckoning(count, [occasion.backers for occasion in self.occasions], derived)
+        groups = sums.within(self.occasions[0]) if only else []
+        operands = groups or sums.added(self.occasions)
+        return Reckoning(count, [occasion.backers for occasion in self.occasions], operands, derived)
 
     def _is_behind_the_handovers(self, total: Standing) -> bool:
         by_then = self._up_to(total.day)
@@ -130,7 +137,7 @@ class Balance:
         return is_lone and total.count.below(surely_freed(by_then)) and any(each.sources > 1 for each in by_then)
 
     def _from_the_total(self, total: Standing) -> Reckoning:
-        base = Reckoning.stated(total.leader, total.rivals)
+        base = Reckoning.stated(total.leader, total.rivals, "total")
         covered = _within(total, self._up_to(total.day))
         counted = [entry for occasion in covered for entry in occasion.entries if entry.use is Use.COUNTED]
         released = self._with_later_handovers(base, covered)
@@ -144,14 +151,16 @@ class Balance:
         is_lone = total.leader.sources == 1 and not total.leader.entered
         if total.day is None and is_lone and dated and dated != total.count:
             released.count, released.derived = released.count.overlapping(dated), True
+            released.operands.append(Operand("overlapping", "handovers", dated))
         return released
 
     def _with_later_handovers(self, base: Reckoning, covered: Sequence[Occasion]) -> Reckoning:
-        count = base.count
+        count, operands = base.count, list(base.operands)
         # "More than 80" so far, after handovers that add up to 85, is 85 or more.
         summed = add_up(covered)
         if not count.exact and summed and summed.meets(count) and summed.low > count.low:
             count = Range(summed.low, count.high)
+            operands.append(Operand("at least", "handovers", Range.exactly(summed.low)))
         for occasion in covered:
             occasion.superseded = True
             counted = [entry for entry in occasion.entries if entry.use is Use.COUNTED]
@@ -159,7 +168,7 @@ class Balance:
         later = [occasion for occasion in self.occasions if occasion not in covered]
         count = add_up([Occasion(None, True, count=count), *later]) or count
         grounds = base.grounds + [occasion.backers for occasion in later]
-        return Reckoning(count, grounds, base.derived or count != base.count, base.rivals)
+        return Reckoning(count, grounds, operands + sums.added(later), base.derived or count != base.count, base.rivals)
 
     def _up_to(self, day: int | None) -> list[Occasion]:
         return [occasion for occasion in self.occasions if not occasion.is_after(day)]
@@ -171,17 +180,19 @@ class Balance:
             since = [occasion for occasion in self.occasions if occasion.is_after(remainder.day)]
             has_a_newer_total = self.total and not is_its_ground and (self.total.day or 0) > (remainder.day or 0)
             if not since and not has_a_newer_total:
-                return Reckoning.stated(remainder.leader, remainder.rivals)
+                return Reckoning.stated(remainder.leader, remainder.rivals, "remainder")
             if not self.agreed and not has_a_newer_total:
                 count = remainder.count - (add_up(since) or Range(0, None))
-                return Reckoning(count, [remainder.entries, *(occasion.backers for occasion in since)])
+                operands = sums.stated(remainder.leader, "remainder") + sums.taken_off(since)
+                return Reckoning(count, [remainder.entries, *(occasion.backers for occasion in since)], operands)
             if not is_its_ground:
                 rule(remainder.entries, Use.SUPERSEDED, "more were released after this was reported")
         if not self.agreed or not released:
             return None
         # "At least 50" is met by 50.
         owed = Range(self.agreed.count.low, self.agreed.count.high or self.agreed.count.low)
-        return Reckoning(owed - released.count, self.agreed.grounds + released.grounds)
+        operands = [Operand("plus", "agreed", owed), Operand("less", "released", released.count)]
+        return Reckoning(owed - released.count, self.agreed.grounds + released.grounds, operands)
 
     def _close(self) -> None:
         reports = closing.final_tranche(self.occasions, self.total, self._remainder)
@@ -194,7 +205,10 @@ class Balance:
         if left.high == 0 and self.released and self.released.count.low >= agreed:
             return
         grounds = [self.agreed.entries, reports]
-        self.released, self.remaining = Reckoning(self.agreed.count - left, grounds), Reckoning(left, grounds)
+        report = min(reports, key=lambda entry: not entry.release.exception)
+        operands = [Operand("plus", "agreed", self.agreed.count), Operand("less", "left out", left, report)]
+        self.released = Reckoning(self.agreed.count - left, grounds, operands)
+        self.remaining = Reckoning(left, grounds, [Operand("plus", "left out", left, report)])
         closing.count_as_closing(reports, self.occasions, agreed)
 
 

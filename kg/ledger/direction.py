@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from kg.ledger import sums
 from kg.ledger.balance import Balance, Reckoning
 from kg.ledger.corroboration import balance
 from kg.ledger.entries import Entry, basis, rule, sources
@@ -21,6 +22,22 @@ from kg.records.vote import commonest
 _CONFIRMATIONS: tuple[Literal["nobody", "one side", "both sides"], ...] = ("nobody", "one side", "both sides")
 
 
+class Weighed(NamedTuple):
+    living: Balance
+    bodies: Balance
+    dead: list[Entry]
+
+
+def weigh(entries: Sequence[Entry], calendar: Calendar) -> Weighed:
+    """Works out the figures of one direction, and leaves a verdict on each entry that bears on them."""
+    living = [entry for entry in entries if not entry.reason and not entry.release.bodies]
+    dead = [_as_a_whole(entry) for entry in entries if not entry.reason and entry.release.bodies]
+    rule((entry for entry in dead if not entry.is_a_deed), Use.SET_ASIDE, "bodies that are still to be handed over")
+    bodies = balance([entry for entry in dead if entry.is_a_deed], calendar)
+    _set_aside_totals_with_the_dead(living, bodies.released.count.low if bodies.released else 0)
+    return Weighed(balance([entry for entry in living if not entry.reason], calendar), bodies, dead)
+
+
 def direction(
     sides: Sides,
     entries: Sequence[Entry],
@@ -31,17 +48,14 @@ def direction(
     """An entry that already has a reason was set aside before any counting."""
     barred = [entry for entry in entries if entry.reason]
     living = [entry for entry in entries if not entry.reason and not entry.release.bodies]
-    dead = [_as_a_whole(entry) for entry in entries if not entry.reason and entry.release.bodies]
-    rule((entry for entry in dead if not entry.is_a_deed), Use.SET_ASIDE, "bodies that are still to be handed over")
-    bodies = balance([entry for entry in dead if entry.is_a_deed], calendar)
-    _set_aside_totals_with_the_dead(living, bodies.released.count.low if bodies.released else 0)
-    found = balance([entry for entry in living if not entry.reason], calendar)
+    found, bodies, dead = weigh(entries, calendar)
     for entry in found.proposals:
         entry.rule(Use.SET_ASIDE, f"{entry.release.status}, which is no handover and no total of the deal")
     rule((entry for entry in (*living, *dead) if not entry.reason), Use.SET_ASIDE, "gives no number")
     barred_deeds = [entry for entry in barred if entry.release.status is Status.COMPLETED]
     barred_terms = [entry for entry in barred if entry.release.status is Status.AGREED]
     set_aside = [entry for entry in (*barred, *living, *dead) if entry.use is Use.SET_ASIDE]
+    about_releases = [*found.done, *barred_deeds, *found.proposals]
     by, to = sides
     return Direction(
         by=by.label,
@@ -49,8 +63,8 @@ def direction(
         by_id=by.id.partition("/")[2],
         to_id=to.id.partition("/")[2],
         agreed=_figure(found.agreed, [*found.terms, *barred_terms]),
-        released=_figure(found.released, [*found.done, *barred_deeds, *found.proposals], _rivals_in_batches(found)),
-        remaining=_figure(found.remaining, found.remainders),
+        released=_figure(found.released, about_releases, _rivals_in_batches(found), found.occasions),
+        remaining=_figure(found.remaining, found.remainders, handovers=found.occasions),
         held=held,
         bodies=_figure(bodies.released, bodies.done, _rivals_in_batches(bodies)),
         handovers=tuple(_handover(occasion, sides) for occasion in found.occasions),
@@ -75,7 +89,12 @@ def _set_aside_totals_with_the_dead(living: Sequence[Entry], dead: int) -> None:
             entry.rule(Use.SET_ASIDE, f"counts the {dead} dead with the {entry.value - dead} living")
 
 
-def _figure(found: Reckoning | None, weighed: Sequence[Entry], more_rivals: Sequence[Tally] = ()) -> Figure | None:
+def _figure(
+    found: Reckoning | None,
+    weighed: Sequence[Entry],
+    more_rivals: Sequence[Tally] = (),
+    handovers: Sequence[Occasion] = (),
+) -> Figure | None:
     if found is None:
         return None
     return Figure(
@@ -85,6 +104,7 @@ def _figure(found: Reckoning | None, weighed: Sequence[Entry], more_rivals: Sequ
         sources=found.sources,
         support=_support(found.sources, [*found.rivals, *more_rivals]),
         basis=basis([*found.entries, *weighed]),
+        sum=sums.parts(found.operands, handovers) if found.derived else (),
     )
 
 
@@ -114,6 +134,7 @@ def _handover(occasion: Occasion, sides: Sides) -> Handover:
         sources=occasion.sources,
         support=_support(sources(occasion.backers), occasion.outcome.rivals if occasion.outcome else ()),
         basis=basis(occasion.entries),
+        sum=sums.parts(sums.within(occasion)),
     )
 
 

@@ -21,11 +21,13 @@ class Tally:
     value: int
     entries: list[Entry]
     summed: bool = False
+    groups: tuple[Entry, ...] = ()
+    """The entries that add up to its count. The others only repeat them."""
 
     @classmethod
     def of(cls, *entries: Entry) -> "Tally":
         count = sum((entry.count for entry in entries if entry.count), Range(0, 0))
-        return cls(count, sum(entry.value for entry in entries), list(entries), summed=len(entries) > 1)
+        return cls(count, sum(entry.value for entry in entries), list(entries), summed=len(entries) > 1, groups=entries)
 
     @property
     def sources(self) -> int:

@@ -31,6 +31,28 @@ class Citation:
     published: str | None
 
 
+Operation = Literal["plus", "less", "overlapping", "at least"]
+PartKind = Literal[
+    "handover", "handovers", "total", "group", "other groups", "agreed", "released", "remainder", "left out"
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """One number of a sum. Starting from 0, the parts in their order give the figure."""
+
+    operation: Operation
+    """`less` stops at 0. `overlapping` adds people who may be counted already. `at least` raises the lower bound."""
+    kind: PartKind
+    min: int | None
+    """Null for a handover that nobody counted."""
+    max: int | None
+    handover: int | None
+    """Its place among the direction's handovers, from 1."""
+    claim: str | None
+    """One in the figure's basis that gives this number."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Figure:
     """A number, or the range in which it lies. `max` is null where the reports set no upper limit."""
@@ -42,6 +64,8 @@ class Figure:
     """How many independent ones give it. A figure that is worked out has those of its weakest part."""
     support: Support
     basis: tuple[Citation, ...]
+    sum: tuple[Part, ...] = ()
+    """How it is worked out. Empty unless it is derived."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +83,8 @@ class Handover:
     support: Support
     """That of its figure."""
     basis: tuple[Citation, ...]
+    sum: tuple[Part, ...] = ()
+    """The groups that make it up, where no report gives the whole."""
 
 
 @dataclass(frozen=True, kw_only=True)
