@@ -1,19 +1,16 @@
 """The page of an exchange, and the page that explains each of its numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from fastapi import HTTPException, Request, Response
 
 from kg.interface.web import Backend, LedgerHistory, Summary, View, exchange_of, figures
 from kg.records import Mention, Tie
-from kg.records.ledger import Citation, Use
-from kg_api.pages import data
+from kg.records.ledger import Use
+from kg_api.pages import data, quotations
 from kg_api.pages.chart import charts
-from kg_api.pages.lists import Listing, in_order
+from kg_api.pages.lists import in_order
 from kg_api.pages.rendering import page
-
-_CLAIMS_OF_EACH_USE, _CLAIMS_ON_A_PAGE = 5, 40
-_USES = (Use.COUNTED, Use.DISPUTED, Use.CORROBORATES, Use.SUPERSEDED, Use.SET_ASIDE)
 
 
 def show(request: Request, backend: Backend, exchange_id: str, as_of: str | None) -> Response:
@@ -60,25 +57,11 @@ def explain(
         "as_of": as_of,
         "numbered": numbered,
         "beside": [each for each in figures(ledger) if each.direction is numbered.direction],
-        "groups": _by_use(numbered.figure.basis, numbered.leading, use, number),
+        "groups": quotations.by_use(numbered.figure.basis, numbered.leading, use, number),
         "only": use,
         "sources": sources,
     }
     return page(request, "figure", context)
-
-
-def _by_use(basis: Sequence[Citation], leading: Citation | None, only: Use | None, number: int) -> dict[Use, Listing]:
-    """The first few claims of each use, or else one page of those with the `only` use."""
-    # Reports with a number say more than those without.
-    basis = sorted(basis, key=lambda each: (each is not leading, "without a number" in each.reason))
-    size = _CLAIMS_ON_A_PAGE if only else _CLAIMS_OF_EACH_USE
-    groups = {}
-    for use in [only] if only else _USES:
-        cited = [citation for citation in basis if citation.use is use]
-        if cited:
-            shown = cited[(number - 1) * size : number * size]
-            groups[use] = Listing("releases", shown, len(cited), number, size)
-    return groups
 
 
 def _load(view: View, exchange_id: str) -> tuple[Summary, LedgerHistory]:
