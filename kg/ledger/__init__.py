@@ -7,13 +7,14 @@ from kg.ledger import captives, reprints, screening
 from kg.ledger.direction import direction
 from kg.ledger.entries import ENTERED, basis, cite
 from kg.ledger.handovers.calendar import Calendar
+from kg.ledger.progress import progress
+from kg.ledger.reports import in_order, published_by
 from kg.ledger.sides import Side, Sides
 from kg.records import Links, Mention
 from kg.records.corrections import Relate
-from kg.records.days import span
 from kg.records.ledger import Citation, Ledger, Opposition, Use
 
-__all__ = ["ENTERED", "Side", "Sides", "draw_up"]
+__all__ = ["ENTERED", "Side", "Sides", "draw_up", "progress"]
 
 
 def draw_up(
@@ -25,7 +26,7 @@ def draw_up(
     relations: Mapping[str, Relate],
     as_of: str | None,
 ) -> Ledger:
-    mentions = sorted((mention for mention in mentions if _published_by(mention, as_of)), key=_by_date_and_words)
+    mentions = in_order(published_by(mentions, as_of))
     copies = reprints.find(mentions)
     entries = screening.entries(mentions, sides, links, relations, copies)
     calendar = Calendar.of(entries)
@@ -49,16 +50,6 @@ def draw_up(
         objections=tuple(_objections(mentions)),
         set_aside=basis(entry for entry in entries if sides.giver(entry.mention) is None),
     )
-
-
-def _published_by(mention: Mention, as_of: str | None) -> bool:
-    published, limit = span(mention.published), span(as_of)
-    return limit is None or (published is not None and published[1] <= limit[1])
-
-
-def _by_date_and_words(mention: Mention) -> tuple[object, ...]:
-    """So that no figure depends on an article's id."""
-    return mention.published or "~", mention.where.story, mention.claim.evidence, mention.claim.words, mention.key
 
 
 def _objections(mentions: Sequence[Mention]) -> Iterator[Opposition]:

@@ -9,8 +9,9 @@ from kg.link.corrections.active import lone_key
 from kg.link.corrections.entered import captivity_mentions
 from kg.link.corrections.groups import Group
 from kg.records import Article, Claims, EventKind, Links, Mention, Placement, Thing
+from kg.records.progress import Progress
 
-__all__ = ["ActiveCorrections", "describe", "mentions_in", "place"]
+__all__ = ["ActiveCorrections", "describe", "mentions_in", "place", "progress"]
 
 
 def mentions_in(article: Article, claims: Claims, corrections: ActiveCorrections) -> list[Mention]:
@@ -90,6 +91,13 @@ def describe(
     else:
         thing = agreements.describe(thing_id, ordered, links, corrections.parties)
     return thing if thing.known else replace(thing, sources=len({mention.article for mention in ordered}))
+
+
+def progress(
+    mentions: Sequence[Mention], links: Callable[[str], Links], corrections: ActiveCorrections, days: Sequence[str]
+) -> list[Progress]:
+    """An exchange's released and agreed figures as of each day."""
+    return exchanges.progress(_ordered(mentions), links, corrections.relations, days)
 
 
 def _is_of_talks(mention: Mention) -> bool:

@@ -15,6 +15,7 @@ from kg.link.corrections.overrides import Override, Overrides
 from kg.records import ActorKind, Links, Mention, Role, Thing, Tie
 from kg.records.corrections import AddCaptive
 from kg.records.ledger import Ledger
+from kg.records.progress import Progress
 
 
 class Describer:
@@ -24,10 +25,7 @@ class Describer:
     def describe(self, thing_id: str, mentions: Sequence[Mention], as_of: str | None = None) -> Thing:
         override = self._overrides.of(thing_id)
         shown = [shown_mention(mention, self._links, self._overrides) for mention in mentions]
-        reports = [mention for mention in shown if not self._adds_a_captive(mention)] or shown
-        if override.handovers:
-            uncorrected = _ledger(self._plain(thing_id, reports))
-            reports = with_handovers_set(reports, uncorrected, override.handovers)
+        reports = self._reports(thing_id, shown)
         thing = self._plain(thing_id, reports, as_of)
         if thing.ledger:
             ledger = explained(thing.ledger, override.handovers)
@@ -35,6 +33,19 @@ class Describer:
         if override.side_is_set:
             thing = self._on_its_side(thing, reports, override)
         return _renamed(thing, override.label) if override.label else thing
+
+    def progress(self, exchange_id: str, mentions: Sequence[Mention], days: Sequence[str]) -> list[Progress]:
+        """The released and agreed figures that `describe` would give as of each day."""
+        shown = [shown_mention(mention, self._links, self._overrides) for mention in mentions]
+        return link.progress(self._reports(exchange_id, shown), self._links, self._corrections, days)
+
+    def _reports(self, thing_id: str, shown: list[Mention]) -> list[Mention]:
+        override = self._overrides.of(thing_id)
+        reports = [mention for mention in shown if not self._adds_a_captive(mention)] or shown
+        if override.handovers:
+            uncorrected = _ledger(self._plain(thing_id, reports))
+            reports = with_handovers_set(reports, uncorrected, override.handovers)
+        return reports
 
     def _plain(self, thing_id: str, mentions: Sequence[Mention], as_of: str | None = None) -> Thing:
         return link.describe(thing_id, mentions, self._links, self._corrections, as_of)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 from kg.records import Article, Claims, Evidence, Release, Status
-from kg.records.ledger import Direction, Figure, Ledger
+from kg.records.progress import Bounds, Counts, Progress
 from kg.store.views.articles import LinkedArticle
 from kg_api.pages.annotation import paragraphs
 from kg_api.pages.chart import charts
@@ -16,20 +16,14 @@ from kg_api.pages.rendering import _templates
 TEXT = "Peru freed 30 men. It kept 4.\n\nOthers wait.\nSo it goes."
 
 
-def ledger(day, released, agreed=100):
-    def figure(count):
-        stated = {"derived": False, "sources": 1, "support": "thin", "basis": ()}
-        return None if count is None else Figure(min=count, max=count, **stated)
-
-    empty = dict.fromkeys(("handovers", "disputes", "proposals", "exceptions", "captives", "set_aside"), ())
-    sides = {"by": "A", "to": "B", "by_id": "a", "to_id": "b", "remaining": None, "held": None, "bodies": None}
-    direction = Direction(**sides, agreed=figure(agreed), released=figure(released), **empty)
-    return Ledger(id="x", label="x", as_of=day, directions=(direction,), objections=(), set_aside=())
+def progress(day, released, agreed=100):
+    bounds = (None if count is None else Bounds(count, count) for count in (released, agreed))
+    return Progress(day, {"a": Counts(*bounds)})
 
 
 def test_a_step_stands_for_each_change_and_is_drawn_to_scale_in_days_and_people():
     counts = {"2024-01-01": None, "2024-01-02": 25, "2024-01-03": 25, "2024-01-05": 50, None: 100}
-    chart = charts([ledger(day, count) for day, count in counts.items()])["a"]
+    chart = charts([progress(day, count) for day, count in counts.items()])["a"]
     first, second, third, undated = chart.steps
     full = chart.baseline - first.target
     assert [(chart.baseline - step.sure) / full for step in chart.steps] == [0, 0.25, 0.5, 1]
@@ -39,18 +33,18 @@ def test_a_step_stands_for_each_change_and_is_drawn_to_scale_in_days_and_people(
 
 
 def test_crowded_steps_all_stay_and_a_table_lists_them():
-    days = [ledger(f"2024-01-{day:02}", 10 + day) for day in range(1, 11)]
-    chart = charts([*days, ledger("2024-12-01", 90)])["a"]
+    days = [progress(f"2024-01-{day:02}", 10 + day) for day in range(1, 11)]
+    chart = charts([*days, progress("2024-12-01", 90)])["a"]
     assert len(chart.steps) == 11
     assert [label.text for label in chart.labels.values()] == ["90", "20"]
     assert [tick.text for tick in chart.ticks] == ["1 Jan", "2024", "1 Dec"]
     macros = _templates.get_template("parts/chart.html").make_module({"site": Mock()})
-    drawn = macros.chart(chart, Mock(id="x"), days[0].directions[0])
+    drawn = macros.chart(chart, Mock(id="x"), Mock(by_id="a"))
     assert html.fromstring(str(drawn)).xpath("//td[2]/a/text()") == [*map(str, range(11, 21)), "90"]
 
 
 def test_a_lone_figure_gets_no_chart():
-    assert charts([ledger("2024-01-01", 3, agreed=None)]) == {"a": None}
+    assert charts([progress("2024-01-01", 3, agreed=None)]) == {"a": None}
 
 
 def test_a_text_without_paragraphs_is_cut_between_sentences_but_never_within_a_claim():
@@ -82,3 +76,10 @@ def test_overlapping_passages_lose_no_text_and_no_claim(evidence, unread):
     assert "".join(text for _, text in stretches).replace("\n", "") == TEXT.replace("\n", "")
     assert [text for focused, text in stretches if focused] == [each.text for each in evidence[:1]]
     assert sorted(claim.id for each in found for claim in each.claims) == [claim.id for claim in claims]
+
+
+def test_the_table_lists_a_step_that_takes_a_figure_back():
+    chart = charts([progress("2024-01-01", 5), progress("2024-01-05", None), progress("2024-01-09", 7)])["a"]
+    macros = _templates.get_template("parts/chart.html").make_module({"site": Mock()})
+    drawn = html.fromstring(str(macros.chart(chart, Mock(id="x"), Mock(by_id="a"))))
+    assert [cell.text_content() for cell in drawn.xpath("//td[2]")] == ["5", "–", "7"]

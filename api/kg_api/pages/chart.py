@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import chain, pairwise
 
-from kg.records.ledger import Figure, Ledger
+from kg.records.progress import Bounds, Counts, Progress
 from kg_api.pages import wording
 
 _TOP, _BASELINE, _LINE = 24, 150, 16
@@ -33,8 +33,8 @@ class Step:
     """What had been reported from one day until the next change."""
 
     as_of: str | None
-    released: Figure | None
-    agreed: Figure | None
+    released: Bounds | None
+    agreed: Bounds | None
     left: float
     right: float
     sure: float
@@ -55,28 +55,17 @@ class Chart:
     baseline: int = _BASELINE
 
 
-def charts(history: Sequence[Ledger]) -> dict[str, Chart | None]:
+def charts(history: Sequence[Progress]) -> dict[str, Chart | None]:
     """One for each direction. They share their axis, so that they can be read side by side."""
     changes = _changes(history)
-    spans = _spans([ledger.as_of for ledger in changes])
-    sides = enumerate(direction.by_id for direction in history[-1].directions)
-    return {side: _chart(changes, spans, position) for position, side in sides}
+    spans = _spans([each.as_of for each in changes])
+    return {side: _chart(changes, spans, side) for side in history[-1].counts}
 
 
-def _bounds(*figures: Figure | None) -> list[tuple[int, int | None] | None]:
-    return [(figure.min, figure.max) if figure else None for figure in figures]
-
-
-def _changes(history: Sequence[Ledger]) -> list[Ledger]:
-    """The ledgers in which an agreed or released figure differs from the ledger before."""
-    changes = []
-    before = [_bounds(None, None)] * len(history[0].directions)
-    for ledger in history:
-        now = [_bounds(each.released, each.agreed) for each in ledger.directions]
-        if now != before:
-            changes.append(ledger)
-        before = now
-    return changes
+def _changes(history: Sequence[Progress]) -> list[Progress]:
+    """The days on which an agreed or released figure differs from the day before."""
+    nothing = Progress(None, dict.fromkeys(history[0].counts, Counts(None, None)))
+    return [now for before, now in pairwise([nothing, *history]) if now.counts != before.counts]
 
 
 def _spans(days: Sequence[str | None]) -> list[_Span]:
@@ -91,8 +80,8 @@ def _spans(days: Sequence[str | None]) -> list[_Span]:
     return [*pairwise([*lefts, end]), *apart]
 
 
-def _chart(changes: Sequence[Ledger], spans: Sequence[_Span], position: int) -> Chart | None:
-    states = [(each.directions[position].released, each.directions[position].agreed) for each in changes]
+def _chart(changes: Sequence[Progress], spans: Sequence[_Span], side: str) -> Chart | None:
+    states = [each.counts[side] for each in changes]
     # One figure that never changes has nothing to be drawn against.
     lone_figure = len(states) == 1 and not states[0][1]
     if lone_figure or not any(released for released, _ in states):
@@ -104,11 +93,11 @@ def _chart(changes: Sequence[Ledger], spans: Sequence[_Span], position: int) -> 
         return round(_BASELINE - max(count * scale, 1.5 if count else 0), 1)
 
     steps: list[Step] = []
-    for ledger, (released, agreed), (left, right) in zip(changes, states, spans, strict=True):
-        as_of = ledger.as_of
+    for change, (released, agreed), (left, right) in zip(changes, states, spans, strict=True):
+        as_of = change.as_of
         before = steps[-1] if steps else None
-        names_agreed = bool(agreed) and (not before or _bounds(before.agreed) != _bounds(agreed))
-        if before and as_of and _bounds(before.released, before.agreed) == _bounds(released, agreed):
+        names_agreed = bool(agreed) and (not before or before.agreed != agreed)
+        if before and as_of and (before.released, before.agreed) == (released, agreed):
             steps[-1] = replace(before, right=right)  # Only the other direction moved.
             continue
         sure = height(released.min) if released else _BASELINE

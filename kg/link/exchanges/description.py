@@ -11,6 +11,7 @@ from kg.records import EventKind, Links, Mention, ReleaseKind, Status, Thing, Ti
 from kg.records.corrections import Relate
 from kg.records.days import day
 from kg.records.ledger import Handover, Ledger
+from kg.records.progress import Progress
 from kg.records.vote import commonest
 
 # Of the votes, the share that it takes to count.
@@ -44,6 +45,12 @@ def describe(
         ledger=replace(shown, label=label),
         sources=len(set(reprints.find(deeds or mentions).first_printing.values())),
     )
+
+
+def progress(
+    mentions: Sequence[Mention], links: Callable[[str], Links], relations: Mapping[str, Relate], days: Sequence[str]
+) -> list[Progress]:
+    return list(ledger.progress(_sides(mentions, links), mentions, links, relations, days))
 
 
 def _sides(mentions: Sequence[Mention], links: Callable[[str], Links]) -> ledger.Sides:

@@ -4,13 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from kg.link.overriding import Describer
-from kg.records import Mention, Status, When
+from kg.records import Mention, When
 from kg.records.ledger import Ledger
+from kg.records.progress import Progress
 from kg.store.contents import Contents
-
-# Each day costs a whole ledger.
-_MOST_DAYS = 16
-_COUNTED_STATUSES = (Status.COMPLETED, Status.AGREED, Status.PLANNED)
 
 
 class LedgerHistory:
@@ -39,24 +36,13 @@ class LedgerHistory:
     def report_days(self) -> list[str]:
         return _report_days(self._mentions)
 
-    def leading_to(self, ledger: Ledger) -> list[Ledger]:
-        """The ledgers of the days on which numbers were reported, and last this one."""
-        days = _report_days(filter(_gives_a_number, self.mentions(ledger.as_of)))
-        return [*map(self.ledger, _evenly_sampled(days)), ledger]
+    def leading_to(self, ledger: Ledger) -> list[Progress]:
+        """The figures of every day with a report, and last those of this ledger.
 
-
-def _gives_a_number(mention: Mention) -> bool:
-    release = mention.release
-    if release is None or release.status not in _COUNTED_STATUSES:
-        return False
-    return bool(release.quantity or release.named)
-
-
-def _evenly_sampled(days: list[str]) -> list[str]:
-    if len(days) <= _MOST_DAYS:
-        return days
-    last = len(days) - 1
-    return [days[round(step * last / (_MOST_DAYS - 1))] for step in range(_MOST_DAYS)]
+        No day is left out, since even a report without a number can outvote a handover or leave a sum open.
+        """
+        days = [day for day in self.report_days if not ledger.as_of or day < ledger.as_of]
+        return [*self._describer.progress(self._id, self._mentions, days), Progress.of(ledger)]
 
 
 def _report_days(mentions: Iterable[Mention]) -> list[str]:
