@@ -75,11 +75,12 @@ class Balance:
         return occasions, [entry for entry in totals if entry.count and not entry.release.part]
 
     def _stated_total(self, entries: Sequence[Entry]) -> Standing | None:
-        totals = tallies(entries)
+        totals = {tally: tally.sources for tally in tallies(entries)}
+        backed = {occasion: sources(occasion.backers) for occasion in self.occasions}
         usable = []
         for entry in entries:
-            backing = max(tally.sources for tally in totals if entry in tally.entries)
-            as_sure = [each for each in self._up_to(entry.day or entry.published) if sources(each.backers) >= backing]
+            backing = max(count for tally, count in totals.items() if entry in tally.entries)
+            as_sure = [each for each in self._up_to(entry.day or entry.published) if backed[each] >= backing]
             batch = max((each.count.low for each in as_sure if each.count), default=0)
             if entry.count and entry.count.below(batch) and not entry.entered:
                 entry.rule(Use.SET_ASIDE, "smaller than a single handover, so a total of some of the captives only")

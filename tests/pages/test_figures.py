@@ -3,7 +3,7 @@
 import pytest
 from fastapi.testclient import TestClient
 from lxml import html
-from reports import freed, put, report, reprint, swap
+from reports import freed, put, report, reprint, swap, total
 
 from kg import Store
 from kg_api import Settings, create_app
@@ -98,3 +98,10 @@ def test_a_sentence_is_quoted_once_and_keeps_every_verdict(store, get):
     (aside,) = released.xpath("//section[@id='set-aside']//a/@href")
     address = get().xpath("//a[@class='big']/@href")[0]
     assert "A reprint of" in get(address + aside).get_element_by_id("set-aside").text_content()
+
+
+def test_a_handover_within_a_total_opens_with_the_sentence_that_gives_its_number(store, get):
+    uncounted = report("uncounted", DAYS[0], swap(), freed(None, on=DAYS[0]))
+    put(store, DEAL, batch(DAYS[0], 24), uncounted, report("total", DAYS[2], swap(), total(41)))
+    handover = get(get().xpath("//section[@id='handovers']//a[@class='number']/@href")[0])
+    assert handover.xpath("//main//section/@id")[:2] == ["superseded", "corroborates"]

@@ -31,7 +31,7 @@ def by_use(basis: Sequence[Citation], leading: Citation | None, only: Use | None
     size = _ON_A_PAGE if only else _OF_EACH_USE
     groups = {}
     quoted: set[str] = set()
-    for use in [only] if only else _USES:
+    for use in [only] if only else _in_order(basis):
         leads: dict[str, Citation] = {}
         for citation in basis:
             if citation.use is use:
@@ -43,6 +43,12 @@ def by_use(basis: Sequence[Citation], leading: Citation | None, only: Use | None
             quotations = [_quotation(leads[words], claims[words]) for words in shown]
             groups[use] = Listing("releases", quotations, len(leads), number, size)
     return groups
+
+
+def _in_order(basis: Sequence[Citation]) -> list[Use]:
+    """A handover that a total covers has no counted claims. Those that give its number are then the overtaken ones."""
+    has_counted = any(citation.use is Use.COUNTED for citation in basis)
+    return list(_USES) if has_counted else sorted(_USES, key=lambda use: use is not Use.SUPERSEDED)
 
 
 def _words(citation: Citation) -> str:

@@ -85,7 +85,7 @@ def _is_one_more(entry: Entry, occasion: Occasion, scale: Scale) -> bool:
 def _sums_up(entry: Entry, earlier: Sequence[Occasion], scale: Scale) -> bool:
     """A number well above any batch so far is their total, unless the deal has room for it as news."""
     totals = scale.totals_before(entry)
-    sizes = [occasion.size for occasion in earlier if occasion.size] or sorted(totals)[-1:]
+    sizes = list(filter(None, (occasion.size for occasion in earlier))) or sorted(totals)[-1:]
     if entry.additional or entry.release.final or entry.entered or not sizes:
         return False
     if entry.news and scale.has_room_for(entry.value, max([sum(sizes), *totals])):
