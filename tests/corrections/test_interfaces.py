@@ -41,7 +41,7 @@ def test_the_commands(folder):
 
     correction_id = run("correct", "amend", R47, "count=74", "--reason", "misprint", "--author", "Ines").stdout.strip()
     (ledger,) = json.loads(run("ledger", "2024-03-04", "--format", "json").stdout)
-    assert set(ledger["directions"][0]["released"]) == {"min", "max", "derived", "sources", "support", "basis"}
+    assert set(ledger["directions"][0]["released"]) == {"min", "max", "derived", "sources", "support", "basis", "sum"}
     assert ledger["directions"][0]["released"]["min"] == 74
     assert f"{correction_id} no longer applies" in run("remove", "a").stderr
     missing = run("ledger", ledger["id"])
