@@ -177,6 +177,7 @@ def test_a_broken_corrections_file_is_named_and_stops_no_read(api, folder):
         path.write_bytes(before)
 
 
+@pytest.mark.slow
 def test_commands_work_while_the_store_is_served(api, writable, folder, built, tmp_path):
     assert "2 added" in kg("build", write_jsonl(tmp_path / "a.jsonl", SWAP, TALKS), "--store", folder).stderr
     assert counts(writable) == [12, 30, 45]
@@ -218,6 +219,7 @@ def test_only_the_holder_of_the_key_gets_through_to_the_store(writable, folder):
         assert connection.recv(100) == b""
 
 
+@pytest.mark.slow
 def test_shutting_down_finishes_what_is_under_way_and_leaves_nothing(tmp_path):
     with Server("--store", tmp_path, env={"KG_TOKEN": TOKEN}) as server, ThreadPoolExecutor() as threads:
         assert counts(server) == []

@@ -12,6 +12,7 @@ from kg import Store
 COUNTS = "SELECT ?n { [] a pl:Release ; pl:count ?n } ORDER BY ?n"
 
 
+@pytest.mark.slow
 def test_build_names_what_is_bad_and_adds_the_rest(tmp_path):
     lines = write_jsonl(tmp_path / "lines.jsonl", SWAP)
     lines.write_text(lines.read_text() + "{broken\n")

@@ -48,6 +48,7 @@ def test_the_commands(folder):
     assert (missing.returncode, "no exchange has" in missing.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_served_store_reports_changed_figures_and_lists_each_kind(folder, monkeypatch):
     def run(*arguments):
         done = kg("correct", *arguments, "--reason", "checked", "--author", "Ines", "--store", folder)
