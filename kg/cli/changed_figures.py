@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from kg.records.ledger import in_words
+
 
 def lines(changed: Sequence[Mapping[str, Any]]) -> Iterator[str]:
     if not changed:
@@ -17,13 +19,5 @@ def lines(changed: Sequence[Mapping[str, Any]]) -> Iterator[str]:
 def _value(value: Mapping[str, Any] | None) -> str:
     if value is None:
         return "none"
-    count = _count(value["min"], value["max"])
+    count = in_words(value["min"], value["max"])
     return f"{count} on {value['date']}" if value["date"] else count
-
-
-def _count(low: int | None, high: int | None) -> str:
-    if low is None:
-        return "uncounted"
-    if high is None:
-        return f"at least {low:,}"
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"

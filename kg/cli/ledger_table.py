@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kg.cli.console import emit, printable
+from kg.records.ledger import in_words
 
 Json = dict[str, Any]
 FIGURES = ("agreed", "released", "remaining")
@@ -120,12 +121,7 @@ def _support(figure: Json | None) -> str:
 
 
 def _count(figure: Json) -> str:
-    low, high = figure["min"], figure["max"]
-    if low is None:
-        return "uncounted"
-    if high is None:
-        return f"at least {low:,}"
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    return in_words(figure["min"], figure["max"])
 
 
 def _text(text: str, style: str = "") -> Text:

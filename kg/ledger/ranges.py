@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from kg.ledger.cues import NEARLY
 from kg.records import Quantity
+from kg.records.ledger import in_words
 
 # "About 300" is read as 270 to 330, and "nearly 300" as 270 to 299.
 _ABOUT = 0.1
@@ -52,6 +53,4 @@ class Range:
         return Range(max(self.low, other.low), (self + other).high)
 
     def __str__(self) -> str:
-        if self.high is None:
-            return f"at least {self.low:,}"
-        return f"{self.low:,}" if self.exact else f"{self.low:,} to {self.high:,}"
+        return in_words(self.low, self.high)

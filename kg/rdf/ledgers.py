@@ -6,7 +6,7 @@ from rdflib import URIRef
 
 from kg.rdf.terms import PL, RDF, RDFS, Names, Property, Triple, dated, triples
 from kg.records import When
-from kg.records.ledger import Citation, Direction, Dispute, Figure, Handover, Ledger, Use
+from kg.records.ledger import Citation, Direction, Dispute, Figure, Handover, Ledger, Use, in_words
 
 
 def ledger_triples(exchange: URIRef, ledger: Ledger, names: Names) -> Iterator[Triple]:
@@ -49,10 +49,7 @@ def _figures(direction: Direction) -> Iterator[tuple[URIRef, str, Figure | Hando
 
 
 def _label(figure: Figure | Handover | Dispute) -> str:
-    if figure.min is None:
-        return "uncounted"
-    span = f"{figure.min:,}" if figure.min == figure.max else f"{figure.min:,} to {figure.max or 0:,}"
-    count = f"at least {figure.min:,}" if figure.max is None else span
+    count = in_words(figure.min, figure.max)
     return f"{count} ({figure.about})" if isinstance(figure, Dispute) else count
 
 

@@ -169,3 +169,12 @@ class Ledger:
     directions: tuple[Direction, ...]
     objections: tuple[Opposition, ...]
     set_aside: tuple[Citation, ...]
+
+
+def in_words(low: int | None, high: int | None) -> str:
+    """A figure's `min` and `max`, for a person to read."""
+    if low is None:
+        return "uncounted"
+    if high is None:
+        return f"at least {low:,}"
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"

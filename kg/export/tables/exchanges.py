@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from kg.export.scope import Scope
 from kg.export.tables.cells import Row, Sources, labels, named
 from kg.ledger.figures import Numbered, figures
-from kg.ledger.ranges import Range
 from kg.records import Tie
-from kg.records.ledger import Captive, Direction, Dispute, Figure, Handover, Ledger, Use
+from kg.records.ledger import Captive, Direction, Dispute, Figure, Handover, Ledger, Use, in_words
 from kg.records.vote import commonest
 from kg.store.index.catalogue import Ref
 
@@ -41,8 +40,8 @@ def swaps(scope: Scope) -> Iterator[Row]:
 def _side(ledger: Ledger, direction: Direction, sources: Sources) -> Row:
     row: Row = {
         "side": direction.by,
-        "released": _in_words(direction.released),
-        "agreed": _in_words(direction.agreed),
+        "released": _cell(direction.released),
+        "agreed": _cell(direction.agreed),
         "named": "; ".join(sorted(each.name for each in direction.captives if each.state == "freed")),
     }
     if released := direction.released:
@@ -51,11 +50,11 @@ def _side(ledger: Ledger, direction: Direction, sources: Sources) -> Row:
     return row
 
 
-def _in_words(figure: Figure | None) -> str | int | None:
+def _cell(figure: Figure | None) -> str | int | None:
     """An exact figure stays a number, whatever a spreadsheet takes a comma for."""
     if figure is None:
         return None
-    return figure.min if figure.min == figure.max else str(Range(figure.min, figure.max))
+    return figure.min if figure.min == figure.max else in_words(figure.min, figure.max)
 
 
 def _first_reported(ledger: Ledger) -> str | None:
